@@ -1,0 +1,1 @@
+//! Explores Kubernetes schemas and checks manifests as the API server would.
