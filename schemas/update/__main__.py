@@ -9,6 +9,8 @@ from pathlib import Path
 import files
 import from_document
 import from_server
+import lifecycle
+from checkout import Checkout
 from go_types import Types
 from model import Release, minor
 
@@ -17,12 +19,13 @@ SERVERS = (
     *("1.25.3", "1.29.4", "1.30.3", "1.31.4", "1.32.3", "1.33.4", "1.34.3"),
 )
 WHEEL_MINORS = (26, 27, 28, 35, 36, 37)
+SCHEMAS = Path(__file__).parent.parent
 API_REPOSITORY = "https://github.com/kubernetes/api"
 
 
 def release_name(text: str) -> str:
     if not re.fullmatch(r"1\.\d+(\.\d+)?", text):
-        raise argparse.ArgumentTypeError("expected a version such as 1.38")
+        raise argparse.ArgumentTypeError("expected a version such as 1.38 or 1.38.2")
     return text
 
 
@@ -33,39 +36,44 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("swagger", nargs="?", type=Path, help="its swagger.json (default: run its API server)")
     parser.add_argument("--api-repo", type=Path, help="a clone of kubernetes/api (default: clone it into the cache)")
     parser.add_argument("--cache", type=Path, default=cache_home / "kubescry-schemas", help="where downloads are kept")
-    parser.add_argument("--output", type=Path, default=Path(__file__).parent.parent / "kubernetes")
     return parser.parse_args()
 
 
 def api_repository(arguments: argparse.Namespace) -> Path:
     if arguments.api_repo:
         return Path(arguments.api_repo)
-    clone: Path = arguments.cache / "api.git"
-    update = ["-C", str(clone), "fetch", "--tags"] if clone.exists() else ["clone", "--bare", API_REPOSITORY, str(clone)]
+    clone: Path = arguments.cache / "kubernetes-api"
+    update = ["-C", str(clone), "pull", "--tags"] if clone.exists() else ["clone", API_REPOSITORY, str(clone)]
     subprocess.run(["git", *update], check=True)
     return clone
 
 
-def regenerate(cache: Path, repository: Path) -> list[Release]:
-    served = [from_server.build(version, cache) for version in SERVERS]
-    return served + [from_document.from_wheel(each, cache, served, Types(repository, each)) for each in WHEEL_MINORS]
+def build(arguments: argparse.Namespace, repository: Path, bundled: list[Release]) -> list[Release]:
+    def types(number: int) -> Types:
+        return Types(Checkout(repository, number))
+
+    if arguments.swagger:
+        wanted = minor(arguments.release)
+        others = [release for release in bundled if release.minor != wanted]
+        return [from_document.from_swagger(wanted, arguments.swagger, others, types(wanted))]
+    if arguments.release:
+        return [from_server.build(arguments.release, arguments.cache)]
+    served = [from_server.build(version, arguments.cache) for version in SERVERS]
+    return served + [from_document.from_wheel(each, arguments.cache, served, types(each)) for each in WHEEL_MINORS]
 
 
 def main() -> None:
     arguments = parse_arguments()
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    bundled = files.read_all(arguments.output)
-    if arguments.swagger:
-        wanted = minor(arguments.release)
-        others = [release for release in bundled if release.minor != wanted]
-        fresh = [from_document.from_swagger(wanted, arguments.swagger, others, Types(api_repository(arguments), wanted))]
-    elif arguments.release:
-        fresh = [from_server.build(arguments.release, arguments.cache)]
-    else:
-        fresh = regenerate(arguments.cache, api_repository(arguments))
-    files.write_all(list({release.minor: release for release in bundled + fresh}.values()), arguments.output)
+    repository = api_repository(arguments)
+    bundled = files.read_all(SCHEMAS / "kubernetes")
+    fresh = build(arguments, repository, bundled)
+    releases = sorted({each.minor: each for each in bundled + fresh}.values(), key=lambda release: release.minor)
+    table = lifecycle.table(releases, repository)
+    files.write_all(releases, SCHEMAS / "kubernetes")
+    (SCHEMAS / "lifecycle.tsv").write_text(table, encoding="utf-8")
     for release in fresh:
-        print(f"1.{release.minor}: {len(release.kinds)} kinds, {len(release.definitions)} definitions ({release.source})")
+        print(f"1.{release.minor}: {len(release.kinds)} kinds, {len(release.definitions)} types ({release.source})")
 
 
 main()

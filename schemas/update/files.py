@@ -20,7 +20,7 @@ def read_all(folder: Path) -> list[Release]:
 def write_all(releases: list[Release], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     previous: dict[str, Json] = {}
-    for release in sorted(releases, key=lambda release: release.minor):
+    for release in releases:
         (folder / f"1.{release.minor}.json").write_text(render(release, previous), encoding="utf-8")
         previous = release.definitions
 

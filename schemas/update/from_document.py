@@ -62,7 +62,7 @@ def complete(minor: int, source: str, definitions: dict[str, Json], known: list[
     definitions = without_marks(definitions)
     for name, definition in definitions.items():
         add_enums_and_defaults(name, definition, neighbours[0], types)
-    return Release(minor, f"{source}, kubernetes/api {types.tag}", kinds, definitions)
+    return Release(minor, f"{source}, kubernetes/api {types.revision}", kinds, definitions)
 
 
 def same_kind(kind: Json, neighbours: list[Release], keys: tuple[str, ...]) -> Json | None:

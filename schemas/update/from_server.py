@@ -26,7 +26,9 @@ def find_resource(resources: dict[str, list[Json]], kind: Json) -> Json:
 def is_served(default: dict[str, list[Json]], everything: dict[str, list[Json]], kind: Json) -> bool:
     """Whether a default server takes the kind: as a resource, as a list of one or as a subresource."""
     wanted = {(api_version(kind), name) for name in (kind["kind"], kind["kind"].removesuffix("List"))}
-    return bool(wanted & served_kinds(default)) or not wanted & served_kinds(everything)
+    if wanted & served_kinds(everything):
+        return bool(wanted & served_kinds(default))
+    return "alpha" not in kind["version"]
 
 
 def served_kinds(resources: dict[str, list[Json]]) -> set[tuple[str, str]]:

@@ -1,23 +1,25 @@
 """Reads from the Go types of kubernetes/api what upstream's OpenAPI file leaves out."""
 
 import re
-import subprocess
 from dataclasses import dataclass, field
-from pathlib import Path
+
+from checkout import Checkout
 
 COMMENT = r"(?P<comment>(?:^[ \t]*//.*\n)*)"
 TYPE = re.compile(
-    r"(?P<comment>(?:^//.*\n|^\n)*)^type (?P<name>\w+) (?:struct \{\n(?P<body>(?s:.*?))^\}|= (?P<alias>[\w.]+)|\w+)", re.M
+    r"(?P<comment>(?:^//.*\n|^\n)*)^type (?P<name>\w+) (?:struct \{\n(?P<body>(?s:.*?))^\}|= (?P<alias>[\w.]+)|\w+)",
+    re.MULTILINE,
 )
 CONSTANT = re.compile(
     COMMENT + r"^(?:const |\t)(?P<name>\w+)[ \t]+(?:(?P<type>\w+)[ \t]*= |= (?P<cast>\w+)\(|= )"
     r'(?:"(?P<value>[^"]*)"|(?:\w+\()?(?P<other>[\w.]+))',
-    re.M,
+    re.MULTILINE,
 )
 FIELD = re.compile(
-    COMMENT + r'^\t(?:\w+[ \t]+)?(?:\*|\[\]|map\[[\w.]+\])*(?P<type>[\w.]+)[ \t]+`[^`]*json:"(?P<name>[^",]*)', re.M
+    COMMENT + r'^\t(?:\w+[ \t]+)?(?:\*|\[\]|map\[[\w.]+\])*(?P<type>[\w.]+)[ \t]+`[^`]*json:"(?P<name>[^",]*)',
+    re.MULTILINE,
 )
-IMPORT = re.compile(r'^(?:import|\t) ?(\w+ )?"k8s\.io/api/(\w+)/(\w+)"', re.M)
+IMPORT = re.compile(r'^(?:import|\t) ?(\w+ )?"k8s\.io/api/(\w+)/(\w+)"', re.MULTILINE)
 
 
 @dataclass
@@ -37,29 +39,18 @@ class Type:
 class Types:
     """The types of one release, by their OpenAPI definition names."""
 
-    def __init__(self, repository: Path, minor: int) -> None:
-        self.repository = repository
-        self.tag = self.first_tag(minor)
+    def __init__(self, checkout: Checkout) -> None:
+        self.revision = checkout.revision
         self.by_name: dict[str, Type] = {}
         self.literals: dict[str, str] = {}
         self.same_as: dict[str, str] = {}
-        for path in self.git("ls-tree", "-r", "--name-only", self.tag).splitlines():
-            if found := re.fullmatch(r"(\w+)/(v\w+)/\w*types\w*(?<!_generated)(?<!_test)\.go", path):
-                self.read(f"io.k8s.api.{found[1]}.{found[2]}", self.git("show", f"{self.tag}:{path}"))
-
-    def git(self, *arguments: str) -> str:
-        return subprocess.check_output(["git", "-C", self.repository, *arguments], encoding="utf-8")
-
-    def first_tag(self, minor: int) -> str:
-        """The release's own tag, or its last pre-release in a clone that predates it."""
-        tags = self.git("-c", "versionsort.suffix=-", "tag", "--sort=v:refname", "-l", f"v0.{minor}.0*").split()
-        if not tags:
-            raise SystemExit(f"{self.repository} has no tag for 1.{minor}; fetch its tags")
-        return tags[-1]
+        for package, source in checkout.sources(r"\w*types\w*(?<!_generated)(?<!_test)\.go"):
+            self.read(package, source)
 
     def read(self, package: str, source: str) -> None:
         imports = {
-            alias.strip() or version: f"io.k8s.api.{group}.{version}" for alias, group, version in IMPORT.findall(source)
+            alias.strip() or version: f"io.k8s.api.{group}.{version}"
+            for alias, group, version in IMPORT.findall(source)
         }
 
         def qualified(name: str) -> str:
@@ -101,7 +92,7 @@ class Types:
     def enum(self, name: str) -> dict[str, str]:
         """The values of an enum type with their meanings; empty for any other type."""
         entry = self.get(name)
-        if not re.search(r"^// \+(k8s:\S*)?enum$", entry.comment, re.M):
+        if not re.search(r"^// \+(k8s:\S*)?enum$", entry.comment, re.MULTILINE):
             return {}
         meanings: dict[str, str] = {}
         for constant, meaning in entry.constants.items():
@@ -110,7 +101,7 @@ class Types:
 
     def marker(self, name: str, marker: str) -> str | None:
         """The value of a `// +marker=value` line on a type."""
-        found = re.search(rf"^// \+{re.escape(marker)}(?:=(.*))?$", self.get(name).comment, re.M)
+        found = re.search(rf"^// \+{re.escape(marker)}(?:=(.*))?$", self.get(name).comment, re.MULTILINE)
         return (found[1] or "") if found else None
 
 
