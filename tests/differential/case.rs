@@ -1,0 +1,208 @@
+//! A case is a seed manifest plus edits. The replay test in `tests/it` shares this file.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// One change to a manifest, at a JSON pointer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edit {
+    /// Replaces a value, adds a key, or appends to a list.
+    Set(String, Value),
+    Remove(String),
+}
+
+impl Edit {
+    pub fn pointer(&self) -> &str {
+        match self {
+            Self::Set(pointer, _) | Self::Remove(pointer) => pointer,
+        }
+    }
+
+    /// `None` when the manifest has no such place.
+    pub fn apply(&self, manifest: &mut Value) -> Option<()> {
+        let (parent, step) = self.pointer().rsplit_once('/')?;
+        let key = step.replace("~1", "/").replace("~0", "~");
+        match (manifest.pointer_mut(parent)?, self) {
+            (Value::Object(map), Self::Set(_, value)) => drop(map.insert(key, value.clone())),
+            (Value::Object(map), Self::Remove(_)) => drop(map.remove(&key)?),
+            (Value::Array(items), edit) => {
+                let index = key.parse::<usize>().ok()?;
+                match edit {
+                    Self::Set(_, value) if index == items.len() => items.push(value.clone()),
+                    Self::Set(_, value) => *items.get_mut(index)? = value.clone(),
+                    Self::Remove(_) => drop((index < items.len()).then(|| items.remove(index))?),
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Case {
+    pub seed: String,
+    pub edits: Vec<Edit>,
+}
+
+/// Valid manifests by `group/Kind/name`.
+pub type Seeds = BTreeMap<String, Value>;
+
+impl Case {
+    pub fn manifest(&self, seeds: &Seeds) -> Result<Value> {
+        let mut manifest = seeds.get(&self.seed).with_context(|| format!("no seed {}", self.seed))?.clone();
+        for edit in &self.edits {
+            edit.apply(&mut manifest).with_context(|| format!("{} has no {}", self.seed, edit.pointer()))?;
+        }
+        Ok(manifest)
+    }
+}
+
+/// What the server said, with its first message.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Accepted,
+    Warned(String),
+    Refused(String),
+}
+
+/// Cases with their verdicts: the result of one run.
+#[derive(Serialize, Deserialize)]
+pub struct Recording {
+    pub version: String,
+    /// The seeds as fitted to this version. Cases start from these.
+    pub fitted: BTreeMap<String, Case>,
+    pub cases: Vec<(Case, Verdict)>,
+}
+
+impl Recording {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = fs::read_to_string(path).with_context(|| format!("reading {}", path.display()))?;
+        Ok(serde_json::from_str(&text)?)
+    }
+
+    /// Writes the manifests into `folder` and returns what `kubescry check` says of each.
+    pub fn check(&self, seeds: &Seeds, schemas: &[PathBuf], folder: &Path) -> Result<Vec<Vec<Diagnostic>>> {
+        let fitted = self.fitted.iter().map(|(name, case)| Ok((name.clone(), case.manifest(seeds)?)));
+        let fitted: Seeds = fitted.collect::<Result<_>>()?;
+        for (index, (case, _)) in self.cases.iter().enumerate() {
+            // JSON, so that no YAML dialect stands between the two judges.
+            fs::write(case_file(folder, index), format!("{:#}\n", case.manifest(&fitted)?))?;
+        }
+        let mut command = Command::new(env!("CARGO_BIN_EXE_kubescry"));
+        command.args(["check", "--kube-version", &self.version, "-o", "json"]).arg(folder);
+        for schema in schemas {
+            command.arg("--schema").arg(schema);
+        }
+        let output = command.output()?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(matches!(output.status.code(), Some(0 | 1)), "kubescry check failed: {complaint}");
+
+        let mut found = vec![Vec::new(); self.cases.len()];
+        for diagnostic in serde_json::from_slice::<Report>(&output.stdout)?.diagnostics {
+            let index = diagnostic.file.file_stem().and_then(|stem| stem.to_str()?.parse::<usize>().ok());
+            match index.and_then(|index| found.get_mut(index)) {
+                Some(list) => list.push(diagnostic),
+                None => bail!("{}: {}", diagnostic.file.display(), diagnostic.message),
+            }
+        }
+        Ok(found)
+    }
+}
+
+pub fn case_file(folder: &Path, index: usize) -> PathBuf {
+    folder.join(format!("{index}.yaml"))
+}
+
+#[derive(Deserialize)]
+struct Report {
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Diagnostic {
+    pub file: PathBuf,
+    pub severity: String,
+    #[serde(default)]
+    pub path: Option<String>,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Disagreement {
+    FalseError,
+    MissedRefusal,
+    MissedWarning,
+}
+
+impl Verdict {
+    /// How the diagnostics contradict this verdict, in the words of whichever side objected.
+    pub fn disagreement(&self, diagnostics: &[Diagnostic]) -> Option<(Disagreement, String)> {
+        let error = diagnostics.iter().find(|diagnostic| diagnostic.severity == "error");
+        match (self, error) {
+            (Self::Refused(message), None) => Some((Disagreement::MissedRefusal, message.clone())),
+            (Self::Accepted | Self::Warned(_), Some(Diagnostic { path, message, .. })) => {
+                Some((Disagreement::FalseError, format!("{}: {message}", path.as_deref().unwrap_or(""))))
+            }
+            (Self::Warned(message), None) if diagnostics.is_empty() => {
+                Some((Disagreement::MissedWarning, message.clone()))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The folder of the differential test.
+pub fn home() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/differential")
+}
+
+/// The objects in YAML files, and in the YAML files of folders.
+pub fn read_objects(paths: &[PathBuf]) -> Result<Vec<Value>> {
+    let mut objects = Vec::new();
+    for path in paths {
+        for entry in
+            ignore::WalkBuilder::new(path).standard_filters(false).sort_by_file_name(Ord::cmp).build()
+        {
+            let file = entry?.into_path();
+            if !file.extension().is_some_and(|ending| ending == "yaml" || ending == "yml") {
+                continue;
+            }
+            for document in serde_yaml::Deserializer::from_str(&fs::read_to_string(&file)?) {
+                let object = Value::deserialize(document).with_context(|| file.display().to_string())?;
+                objects.extend(object["kind"].is_string().then_some(object));
+            }
+        }
+    }
+    Ok(objects)
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or("")
+}
+
+pub fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+pub fn read_seeds(paths: &[PathBuf]) -> Result<Seeds> {
+    let mut seeds = Seeds::new();
+    for object in read_objects(paths)? {
+        let group = group_of(text(&object["apiVersion"])).split('.').next().unwrap_or("");
+        let name = format!("{group}/{}/{}", text(&object["kind"]), text(&object["metadata"]["name"]));
+        let mut name = name.trim_matches('/').to_owned();
+        while seeds.contains_key(&name) {
+            name.push('+');
+        }
+        seeds.insert(name, object);
+    }
+    Ok(seeds)
+}
