@@ -57,10 +57,7 @@ pub fn run(options: &Options, seeds: &Seeds) -> Result<Recording> {
         match client.dry_run(seed.resource, &manifest) {
             Ok(answer) => Ok(answer.verdict().map(|verdict| (case, verdict))),
             // A few manifests make the server's handler panic, and it hangs up.
-            Err(error) if client.is_ready() => {
-                println!("no answer ({error}) to {:.300}", serde_json::to_string(&case)?);
-                Ok(None)
-            }
+            Err(_) if client.is_ready() => Ok(None),
             Err(error) => Err(error),
         }
     });
