@@ -1,0 +1,9 @@
+//! What front ends ask. Nothing here does I/O.
+
+mod describe;
+mod diagnose;
+mod target;
+
+pub use describe::{AllowedValue, Description, describe};
+pub use diagnose::{catalog_with_crds_in, diagnose};
+pub use target::{Target, TargetError};

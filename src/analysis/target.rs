@@ -1,0 +1,127 @@
+//! A kind and a field in it, as people name them: `deploy.spec.strategy`.
+
+use std::sync::Arc;
+
+use crate::schema::{Catalog, Field, Kind, Schema, SchemaError};
+use crate::text::words::{any_of, closest, quoted};
+
+/// A place in a kind's schema. Lists and maps take no step: `containers.image` is a container's image.
+#[derive(Clone)]
+pub struct Target {
+    pub kind: Arc<Kind>,
+    /// Field names as the schema spells them. Empty for the kind itself.
+    pub path: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum TargetError {
+    #[error("there is no kind {}{hint}", quoted(name))]
+    UnknownKind { name: String, hint: String },
+    #[error("{} has no field {}{hint}", quoted(parent), quoted(name))]
+    UnknownField { parent: String, name: String, hint: String },
+    #[error(transparent)]
+    Schema(#[from] SchemaError),
+}
+
+impl Target {
+    pub fn root(kind: Arc<Kind>) -> Self {
+        Self { kind, path: Vec::new() }
+    }
+
+    /// Takes a kind, plural or short name, then optionally its version and group as in
+    /// `deployments.v1.apps`, then fields, all in any case. An index such as `[0]` is passed over.
+    pub fn parse(catalog: &Catalog, text: &str, api_version: Option<&str>) -> Result<Self, TargetError> {
+        let (name, rest) = text.split_once('.').unwrap_or((text, ""));
+        let mut called = catalog.called(name);
+        called.retain(|kind| api_version.is_none_or(|api_version| kind.has_api_version(api_version)));
+        let qualified = called.iter().filter_map(|&kind| Some((kind, after_group(kind, rest)?)));
+        let (kind, fields) = qualified
+            .min_by_key(|(_, fields)| fields.len())
+            .or(called.first().map(|&kind| (kind, rest)))
+            .ok_or_else(|| unknown_kind(catalog, name, api_version))?;
+        let steps = fields.split('.').map(|step| step.split('[').next().unwrap_or(step));
+        Self::root(kind.clone()).descend(steps.filter(|step| !step.is_empty()))
+    }
+
+    /// Follows field names in any case.
+    pub fn descend<'s>(mut self, steps: impl IntoIterator<Item = &'s str>) -> Result<Self, TargetError> {
+        let kind = self.kind.clone();
+        let mut schema = trail(&kind, &self.path).last().map_or(kind.schema()?, |field| field.schema);
+        for step in steps {
+            let parent = schema.innermost();
+            let field =
+                parent.field(step).or_else(|| parent.fields().find(|f| f.name.eq_ignore_ascii_case(step)));
+            let Some(field) = field else { return Err(self.unknown_field(parent, step)) };
+            self.path.push(field.name.into());
+            schema = field.schema;
+        }
+        Ok(self)
+    }
+
+    /// The fields along the path, for as far as the kind has them.
+    pub fn trail(&self) -> Vec<Field<'_>> {
+        trail(&self.kind, &self.path)
+    }
+
+    pub fn schema(&self) -> Result<Schema<'_>, SchemaError> {
+        self.trail().last().map_or_else(|| self.kind.schema(), |field| Ok(field.schema))
+    }
+
+    /// `deployment.spec.strategy`, which `explain` and `kubectl explain` both take.
+    pub fn dotted(&self) -> String {
+        let kind = self.kind.name().to_lowercase();
+        std::iter::once(kind.as_str())
+            .chain(self.path.iter().map(String::as_str))
+            .collect::<Vec<_>>()
+            .join(".")
+    }
+
+    fn unknown_field(&self, parent: Schema, name: &str) -> TargetError {
+        let lower = name.to_lowercase();
+        let partial: Vec<&str> =
+            parent.field_names().filter(|field| field.to_lowercase().contains(&lower)).collect();
+        let hint = match closest(name, parent.field_names()) {
+            Some(meant) => format!("; did you mean {}?", quoted(meant)),
+            None if !partial.is_empty() => format!("; did you mean {}?", any_of(partial)),
+            None if parent.fields().len() == 0 => format!("; it is of type {}", parent.type_label()),
+            None => format!("; try {}", any_of(parent.field_names())),
+        };
+        TargetError::UnknownField { parent: self.dotted(), name: name.into(), hint }
+    }
+}
+
+fn trail<'k>(kind: &'k Kind, path: &[String]) -> Vec<Field<'k>> {
+    let Ok(root) = kind.schema() else { return Vec::new() };
+    let step = |schema: &mut Schema<'k>, name: &String| {
+        schema.innermost().field(name).inspect(|field| *schema = field.schema)
+    };
+    path.iter().scan(root, step).collect()
+}
+
+/// What follows the kind's group, with or without its version, if `rest` starts with that.
+fn after_group<'t>(kind: &Kind, rest: &'t str) -> Option<&'t str> {
+    let after = |text: &'t str, prefix: &str| {
+        let (head, tail) = text.split_at_checked(prefix.len()).filter(|_| !prefix.is_empty())?;
+        let tail = if tail.is_empty() { tail } else { tail.strip_prefix('.')? };
+        head.eq_ignore_ascii_case(prefix).then_some(tail)
+    };
+    let versioned = after(rest, kind.version());
+    after(versioned.unwrap_or(rest), kind.group()).or(versioned.filter(|_| kind.group().is_empty()))
+}
+
+fn unknown_kind(catalog: &Catalog, name: &str, api_version: Option<&str>) -> TargetError {
+    let elsewhere = catalog.called(name);
+    let names = catalog.kinds().iter().flat_map(|kind| [kind.name(), &kind.names.plural]);
+    let hint = match (api_version, closest(name, names)) {
+        (Some(api_version), _) if !elsewhere.is_empty() => {
+            format!(
+                " in {}; try {}",
+                quoted(api_version),
+                any_of(elsewhere.iter().map(|kind| kind.api_version()))
+            )
+        }
+        (_, Some(meant)) => format!("; did you mean {}?", quoted(&meant.to_lowercase())),
+        (_, None) => format!(" in Kubernetes {}; `kubescry kinds` lists them", catalog.release()),
+    };
+    TargetError::UnknownKind { name: name.into(), hint }
+}

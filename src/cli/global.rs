@@ -1,0 +1,42 @@
+//! The flags that every command takes.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::{Args, ColorChoice};
+
+use crate::analysis::catalog_with_crds_in;
+use crate::files;
+use crate::schema::{Catalog, Release};
+
+#[derive(Args)]
+pub struct Global {
+    /// The Kubernetes release to use, such as 1.34 [default: the newest bundled]
+    #[arg(long, global = true, value_name = "VERSION")]
+    pub kube_version: Option<Release>,
+    /// A file or folder of CRDs, OpenAPI or JSON Schemas; may be repeated
+    #[arg(long, global = true, value_name = "PATH")]
+    pub schema: Vec<PathBuf>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+impl Global {
+    pub fn release(&self) -> Release {
+        self.kube_version.unwrap_or_else(Release::newest)
+    }
+
+    pub fn catalog(&self) -> anyhow::Result<Catalog> {
+        let mut catalog = Catalog::new(self.release());
+        for entry in self.schema.iter().flat_map(ignore::Walk::new) {
+            let path = entry?.into_path();
+            if !path.is_dir() {
+                let contents =
+                    files::read_file(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                catalog = catalog_with_crds_in(&contents.text, catalog);
+            }
+        }
+        Ok(catalog)
+    }
+}

@@ -1,0 +1,44 @@
+//! The command line. Each command has a file with its arguments and its `run`.
+
+mod check;
+mod global;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::text::words::inert;
+
+/// Explore Kubernetes schemas, and check manifests as the API server would, offline.
+#[derive(Parser)]
+#[command(name = "kubescry", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: global::Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what the API server would refuse in manifests
+    Check(check::Arguments),
+}
+
+/// The exit code when a command could not do its job.
+const TROUBLE: u8 = 2;
+
+pub fn run() -> ExitCode {
+    let Arguments { command, global } = Arguments::parse();
+    let outcome = match command {
+        Command::Check(arguments) => check::run(&global, &arguments),
+    };
+    outcome.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("kubescry: {}", inert(&format!("{error:#}")));
+        ExitCode::from(TROUBLE)
+    })
+}

@@ -1,0 +1,67 @@
+//! The embedded releases, read in place from what `schemas/build.rs` laid out.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use zerocopy::{FromBytes, Immutable};
+
+use super::tables::{KindRecord, Run};
+use super::{Graph, Kind, Names, Release};
+
+pub(super) struct Entry {
+    pub minor: u16,
+    links: Range<usize>,
+    kinds: Range<usize>,
+}
+
+pub(super) const RELEASES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/releases.rs"));
+static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text.txt"));
+static NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/nodes.bin"));
+static FIELDS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fields.bin"));
+static LINKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/links.bin"));
+static KINDS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/kinds.bin"));
+
+fn records<T: FromBytes + Immutable>(bytes: &'static [u8]) -> &'static [T] {
+    <[T]>::ref_from_bytes(bytes).expect("the build script writes whole records")
+}
+
+pub(super) fn graph(release: Release) -> &'static Graph {
+    static GRAPHS: LazyLock<Vec<Graph>> = LazyLock::new(|| {
+        let graph = |entry: &Entry| Graph {
+            text: Cow::Borrowed(TEXT),
+            nodes: Cow::Borrowed(records(NODES)),
+            fields: Cow::Borrowed(records(FIELDS)),
+            links: Cow::Borrowed(&records(LINKS)[entry.links.clone()]),
+            object_meta: None,
+        };
+        RELEASES.iter().map(graph).collect()
+    });
+    &GRAPHS[release.index]
+}
+
+pub(super) fn kinds(release: Release) -> &'static [Arc<Kind>] {
+    static KINDS_BY_RELEASE: [OnceLock<Vec<Arc<Kind>>>; RELEASES.len()] =
+        [const { OnceLock::new() }; RELEASES.len()];
+    KINDS_BY_RELEASE[release.index].get_or_init(|| {
+        let records = &records::<KindRecord>(KINDS)[RELEASES[release.index].kinds.clone()];
+        records.iter().filter_map(|record| kind(graph(release), record)).map(Arc::new).collect()
+    })
+}
+
+fn kind(graph: &'static Graph, record: &KindRecord) -> Option<Kind> {
+    let text = |run: Run| Cow::Borrowed(graph.text(run));
+    let names = Names {
+        group: text(record.group),
+        version: text(record.version),
+        kind: text(record.name),
+        plural: text(record.plural),
+        short_names: text(record.short_names),
+        categories: text(record.categories),
+    };
+    let mut kind = Kind::bundled(names, graph.schema(record.node.get())?);
+    kind.verbs = text(record.verbs);
+    kind.is_namespaced = record.is_namespaced != 0;
+    kind.is_served_by_default = record.is_served_by_default != 0;
+    Some(kind)
+}

@@ -1,0 +1,57 @@
+use std::borrow::Cow;
+use std::ops::Range;
+
+use zerocopy::little_endian::U32;
+
+use super::tables::{FieldRecord, NodeRecord, Run, Tables};
+use super::{Release, Schema, bundle};
+
+/// Schemas that may refer to each other: a bundled release, or what one importer read.
+pub struct Graph {
+    pub(super) text: Cow<'static, str>,
+    pub(super) nodes: Cow<'static, [NodeRecord]>,
+    pub(super) fields: Cow<'static, [FieldRecord]>,
+    pub(super) links: Cow<'static, [U32]>,
+    /// What `metadata` means to an imported kind.
+    pub(super) object_meta: Option<Schema<'static>>,
+}
+
+impl Graph {
+    /// Imported tables, whose objects take their `metadata` from `release`.
+    pub fn new(tables: Tables, release: Release) -> Self {
+        Self {
+            text: tables.text.into(),
+            nodes: tables.nodes.into(),
+            fields: tables.fields.into(),
+            links: tables.links.into(),
+            object_meta: bundle::graph(release).definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"),
+        }
+    }
+
+    /// The schemas of a bundled release.
+    pub fn bundled(release: Release) -> &'static Self {
+        bundle::graph(release)
+    }
+
+    /// The schema that an importer gave the number `node`.
+    pub fn schema(&self, node: u32) -> Option<Schema<'_>> {
+        self.nodes.get(node as usize).map(|record| Schema::new(self, record))
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = Schema<'_>> {
+        self.links.iter().filter_map(|node| self.schema(node.get()))
+    }
+
+    pub fn definition(&self, name: &str) -> Option<Schema<'_>> {
+        self.definitions().find(|definition| definition.type_name() == name)
+    }
+
+    pub(super) fn text(&self, run: Run) -> &str {
+        self.text.get(range(run)).unwrap_or_default()
+    }
+}
+
+pub(super) fn range(run: Run) -> Range<usize> {
+    let start = run.start.get() as usize;
+    start..start + run.len.get() as usize
+}

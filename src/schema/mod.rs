@@ -1,0 +1,17 @@
+//! One node graph for every schema, the catalogue of kinds, and the importers that fill them.
+
+mod bundle;
+mod catalog;
+mod graph;
+pub mod import;
+mod kind;
+mod node;
+mod release;
+mod tables;
+
+pub use catalog::Catalog;
+pub use graph::Graph;
+pub use kind::{Kind, Names, Origin, SchemaError};
+pub use node::{Field, Schema};
+pub use release::Release;
+pub use tables::Type;

@@ -1,0 +1,56 @@
+use super::Span;
+
+/// Replaces one span. Typing, completion, fixes and migration all produce these.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::replace(Span::empty(at), text)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+}
+
+/// Applies edits whose spans all refer to `text`. Gives `None` if two overlap or one does not fit.
+///
+/// Insertions at one place keep their order.
+pub fn apply_edits<'e>(text: &str, edits: impl IntoIterator<Item = &'e Edit>) -> Option<String> {
+    let mut edits: Vec<&Edit> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| edit.span);
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for edit in edits {
+        result.push_str(text.get(copied..edit.span.start())?);
+        result.push_str(&edit.text);
+        copied = edit.span.end();
+    }
+    result.push_str(text.get(copied..)?);
+    Some(result)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edits_apply_in_any_order() {
+        let edits = [Edit::insert(5, "!"), Edit::replace(Span::new(0, 1), "J")];
+        assert_eq!(apply_edits("hello", &edits).as_deref(), Some("Jello!"));
+    }
+
+    #[test]
+    fn overlapping_edits_are_refused() {
+        let edits = [Edit::delete(Span::new(0, 3)), Edit::delete(Span::new(2, 4))];
+        assert_eq!(apply_edits("hello", &edits), None);
+    }
+}

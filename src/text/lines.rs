@@ -1,0 +1,70 @@
+use super::Span;
+
+/// A place in a text. Both parts count from 0, and the column counts characters.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// Where each line of a text starts. A final newline starts one more, empty, line.
+#[derive(Clone, Debug)]
+pub struct LineIndex {
+    starts: Vec<u32>,
+}
+
+impl LineIndex {
+    pub fn new(text: &str) -> Self {
+        let after_newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+        Self { starts: std::iter::once(0).chain(after_newlines).collect() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start as usize <= offset) - 1
+    }
+
+    /// A line without its line ending. Past the last line it is the empty end of the text.
+    pub fn span(&self, text: &str, line: usize) -> Span {
+        let start_of = |line: usize| self.starts.get(line).map_or(text.len(), |&start| start as usize);
+        without_ending(text, Span::new(start_of(line), start_of(line.saturating_add(1))))
+    }
+
+    pub fn position(&self, text: &str, offset: usize) -> Position {
+        let line = self.line_of(offset);
+        let before = Span::new(self.starts[line] as usize, text.floor_char_boundary(offset));
+        Position { line, column: before.of(text).chars().count() }
+    }
+}
+
+/// The line that holds `offset`, without its line ending, for when one line does not merit an index.
+pub fn line_around(text: &str, offset: usize) -> Span {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+    let end = memchr::memchr(b'\n', after).map_or(text.len(), |at| before.len() + at + 1);
+    without_ending(text, Span::new(start, end))
+}
+
+fn without_ending(text: &str, line: Span) -> Span {
+    let whole = line.of(text);
+    let content = whole.strip_suffix('\n').map_or(whole, |rest| rest.strip_suffix('\r').unwrap_or(rest));
+    Span::new(line.start(), line.start() + content.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_and_lines_drop_their_endings() {
+        let text = "a\r\néé: x\n";
+        let lines = LineIndex::new(text);
+        assert_eq!(lines.position(text, 7), Position { line: 1, column: 2 });
+        assert_eq!(lines.span(text, 0).of(text), "a");
+        assert_eq!(lines.span(text, 9).of(text), "");
+        assert_eq!(line_around(text, 5).of(text), "éé: x");
+    }
+}

@@ -1,0 +1,10 @@
+//! Text and places in it: spans, lines, edits and wording.
+
+mod edit;
+mod lines;
+mod span;
+pub mod words;
+
+pub use edit::{Edit, apply_edits};
+pub use lines::{LineIndex, Position, line_around};
+pub use span::Span;

@@ -1,0 +1,222 @@
+//! Where the checks of one object put what they find, so that one mistake gives one message.
+
+use rustc_hash::FxHashSet;
+
+use super::{Diagnostic, Findings, Fix, Related, Rule, Severity};
+use crate::schema::{Catalog, Release};
+use crate::text::Span;
+use crate::text::words::quoted;
+use crate::yaml::{Node, Object, Style};
+
+pub struct Context<'d> {
+    /// The whole text that the object's spans refer to.
+    pub text: &'d str,
+    pub catalog: &'d Catalog,
+    pub object: Object<'d>,
+    /// The worst that a finding may be, lowered while a rule that is in doubt runs.
+    pub(super) ceiling: Severity,
+    diagnostics: Vec<Diagnostic>,
+    is_unchecked: bool,
+    /// Values that have their message already.
+    reported: FxHashSet<usize>,
+    /// Values with an error in or under them.
+    unsound: FxHashSet<usize>,
+    /// Collections with a child that the server could not decode.
+    undecodable: FxHashSet<usize>,
+    /// Fields that an unknown key was probably meant to be, with the mapping that they belong in or under.
+    intended: FxHashSet<(usize, String)>,
+}
+
+/// What a finding underlines. A bare [`Node`] means its value if that is a scalar, and otherwise its key.
+#[derive(Clone, Copy)]
+pub struct Place<'d> {
+    node: Node<'d>,
+    is_key: bool,
+}
+
+impl<'d> From<Node<'d>> for Place<'d> {
+    fn from(node: Node<'d>) -> Self {
+        Self { node, is_key: node.is_collection() || node.span().is_empty() }
+    }
+}
+
+pub fn key_of(node: Node<'_>) -> Place<'_> {
+    Place { node, is_key: true }
+}
+
+impl Place<'_> {
+    /// Never more than one line, so that the message can stand under it.
+    pub fn span(self, text: &str) -> Span {
+        let node = self.node;
+        let first_key = || node.entries().next()?.key_span().filter(|key| key.start() == node.span().start());
+        let key = node.key_span().or_else(|| first_key().filter(|_| node.style() == Style::Block));
+        let span = key.filter(|_| self.is_key).unwrap_or(node.span());
+        if span.is_empty() && text.as_bytes().get(span.start().wrapping_sub(1)) == Some(&b'-') {
+            return Span::new(span.start() - 1, span.start());
+        }
+        let first_line = span.of(text).lines().next().unwrap_or_default();
+        Span::new(span.start(), span.start() + first_line.trim_end().len())
+    }
+}
+
+/// A scalar for use in a message: in backticks, or "the value" if it belongs to a Secret.
+pub fn shown(node: Node) -> String {
+    let is_secret = |node: Node| {
+        matches!(node.key(), "data" | "stringData")
+            && node.parent().is_some_and(|parent| Object::new(parent).may_be_secret())
+    };
+    if node.ancestors().any(is_secret) { "the value".into() } else { quoted(node.text()) }
+}
+
+/// A finding that can still be added to. It is empty if the finding was a repeat.
+pub struct Finding<'f> {
+    diagnostic: Option<&'f mut Diagnostic>,
+    text: &'f str,
+}
+
+impl Finding<'_> {
+    pub fn related<'d>(mut self, place: impl Into<Place<'d>>, label: impl Into<String>) -> Self {
+        if let Some(diagnostic) = &mut self.diagnostic {
+            diagnostic.related.push(Related { span: place.into().span(self.text), label: label.into() });
+        }
+        self
+    }
+
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        if let Some(diagnostic) = &mut self.diagnostic {
+            diagnostic.fix = fix.into();
+        }
+        self
+    }
+}
+
+impl<'d> Context<'d> {
+    pub(super) fn new(text: &'d str, catalog: &'d Catalog, object: Object<'d>) -> Self {
+        Self {
+            text,
+            catalog,
+            object,
+            ceiling: Severity::Error,
+            diagnostics: Vec::new(),
+            is_unchecked: false,
+            reported: FxHashSet::default(),
+            unsound: FxHashSet::default(),
+            undecodable: FxHashSet::default(),
+            intended: FxHashSet::default(),
+        }
+    }
+
+    pub fn release(&self) -> Release {
+        self.catalog.release()
+    }
+
+    /// The 34 of 1.34.
+    pub fn minor(&self) -> u16 {
+        self.release().minor()
+    }
+
+    /// Reports what the server would refuse. A scalar gets one message, the first.
+    pub fn error<'n>(
+        &mut self,
+        rule: Rule,
+        at: impl Into<Place<'n>>,
+        message: impl Into<String>,
+    ) -> Finding<'_> {
+        self.report(self.ceiling, rule, at.into(), message.into())
+    }
+
+    pub fn warning<'n>(
+        &mut self,
+        rule: Rule,
+        at: impl Into<Place<'n>>,
+        message: impl Into<String>,
+    ) -> Finding<'_> {
+        self.report(Severity::Warning, rule, at.into(), message.into())
+    }
+
+    /// Reports that `parent` lacks `field`, or has it empty, unless a misspelt or misplaced key explains that.
+    pub fn missing(&mut self, parent: Node, field: &str) -> Finding<'_> {
+        self.missing_because(parent, field, "")
+    }
+
+    /// [`Context::missing`] with a condition to end the sentence, such as "when `type` is `Local`".
+    pub fn missing_because(&mut self, parent: Node, field: &str, reason: &str) -> Finding<'_> {
+        if self.was_intended(parent, field.split('.').next().unwrap_or(field)) {
+            self.mark_unsound(parent);
+            return Finding { diagnostic: None, text: self.text };
+        }
+        let reason = if reason.is_empty() { String::new() } else { format!(" {reason}") };
+        match parent.entry(field) {
+            Some(empty) => {
+                self.error(Rule::MissingField, empty, format!("{} cannot be empty{reason}", quoted(field)))
+            }
+            None => self.error(
+                Rule::MissingField,
+                key_of(parent),
+                format!("{} is required{reason}", quoted(field)),
+            ),
+        }
+    }
+
+    /// Whether an unknown key elsewhere was probably meant as `field` of `parent`.
+    pub fn was_intended(&self, parent: Node, field: &str) -> bool {
+        !self.intended.is_empty()
+            && parent.ancestors().any(|around| self.intended.contains(&(around.id(), field.to_owned())))
+    }
+
+    /// Whether no error has been found in or under `node`. Ask before concluding from what it lacks.
+    pub fn is_sound(&self, node: Node) -> bool {
+        !self.unsound.contains(&node.id())
+    }
+
+    /// Whether `node` and its direct children have the types and names that the schema gives them.
+    pub fn is_decodable(&self, node: Node) -> bool {
+        !self.undecodable.contains(&node.id())
+    }
+
+    /// Counts the object as not fully checked. Say why in a warning.
+    pub fn mark_unchecked(&mut self) {
+        self.is_unchecked = true;
+    }
+
+    /// Reports a value that the server cannot decode, which keeps later rules from building on it.
+    pub(super) fn reject(&mut self, rule: Rule, at: Place, message: String) -> Finding<'_> {
+        self.undecodable.extend(at.node.ancestors().take(2).map(Node::id));
+        let finding_index = self.diagnostics.len();
+        self.error(rule, at, message);
+        self.reported.insert(at.node.id());
+        Finding { diagnostic: self.diagnostics.get_mut(finding_index), text: self.text }
+    }
+
+    pub(super) fn note_intended(&mut self, within: Node, field: &str) {
+        self.intended.insert((within.id(), field.into()));
+    }
+
+    fn report(&mut self, severity: Severity, rule: Rule, at: Place, message: String) -> Finding<'_> {
+        if self.reported.contains(&at.node.id()) {
+            return Finding { diagnostic: None, text: self.text };
+        }
+        if severity == Severity::Error {
+            self.mark_unsound(at.node);
+            if !at.node.is_collection() {
+                self.reported.insert(at.node.id());
+            }
+        }
+        let mut diagnostic = Diagnostic::new(severity, rule, at.span(self.text), message);
+        diagnostic.path = at.node.path_from(self.object.node);
+        self.diagnostics.push(diagnostic);
+        Finding { diagnostic: self.diagnostics.last_mut(), text: self.text }
+    }
+
+    fn mark_unsound(&mut self, node: Node) {
+        for around in node.ancestors() {
+            if !self.unsound.insert(around.id()) {
+                break;
+            }
+        }
+    }
+
+    pub(super) fn finish(self) -> Findings {
+        Findings { diagnostics: self.diagnostics, objects: 1, unchecked: self.is_unchecked.into() }
+    }
+}

@@ -1,0 +1,86 @@
+//! The one way in: every front end checks a document through [`check_document`].
+
+use rayon::prelude::*;
+
+use super::{Context, Diagnostic, Findings, Related, Rule, Severity, custom, identity, walk};
+use crate::schema::Catalog;
+use crate::text::Span;
+use crate::text::words::quoted;
+use crate::yaml::{Document, Object, Oddity, SyntaxCause, SyntaxError};
+
+/// A List with fewer items than this is checked faster than threads can share it out.
+const MANY_OBJECTS: usize = 256;
+
+/// Checks a document that was read from `text`.
+pub fn check_document(text: &str, document: &Document, catalog: &Catalog) -> Findings {
+    if let Some(error) = document.error() {
+        return Findings { diagnostics: vec![syntax_error(error)], ..Findings::default() };
+    }
+    let objects = document.objects();
+    let check = |&object: &Object| check_object(text, object, catalog);
+    let mut findings = if objects.len() < MANY_OBJECTS {
+        objects.iter().map(check).fold(Findings::default(), Findings::and)
+    } else {
+        objects.par_iter().map(check).reduce(Findings::default, Findings::and)
+    };
+    findings.diagnostics.extend(document.oddities().map(|oddity| warn_of(text, oddity)));
+    findings.diagnostics.sort_by(|a, b| identity_of(a).cmp(&identity_of(b)));
+    // An anchor's mistake comes up once for each alias, and is mended in one place.
+    findings.diagnostics.dedup_by(|a, b| identity_of(a) == identity_of(b));
+    findings
+}
+
+fn identity_of(diagnostic: &Diagnostic) -> (Span, Severity, &str) {
+    (diagnostic.span, diagnostic.severity, &diagnostic.message)
+}
+
+fn check_object(text: &str, object: Object, catalog: &Catalog) -> Findings {
+    let mut cx = Context::new(text, catalog, object);
+    if let Some(kind) = identity::check(&mut cx) {
+        match kind.schema() {
+            Ok(schema) => {
+                let typed_values = walk::check_structure(&mut cx, &kind, schema);
+                typed_values.check_rules(&mut cx);
+                if !schema.is_go_type() {
+                    custom::check(&mut cx, schema);
+                }
+            }
+            Err(error) => {
+                cx.mark_unchecked();
+                let at = object.node.entry("kind").unwrap_or(object.node);
+                cx.warning(
+                    Rule::BrokenSchema,
+                    at,
+                    format!("not checked, because its schema is broken: {error}"),
+                );
+            }
+        }
+    }
+    cx.finish()
+}
+
+fn syntax_error(error: SyntaxError) -> Diagnostic {
+    let rule = match error.cause {
+        SyntaxCause::Template => Rule::Template,
+        SyntaxCause::Limit => Rule::InputLimit,
+        _ => Rule::Syntax,
+    };
+    Diagnostic::new(Severity::Error, rule, error.span, error.message)
+}
+
+fn warn_of(text: &str, oddity: Oddity) -> Diagnostic {
+    match oddity {
+        Oddity::DuplicateKey { first, again } => {
+            let message = format!("{} is set twice, and only this value counts", quoted(again.of(text)));
+            let related = vec![Related { span: first, label: "this one is lost".into() }];
+            Diagnostic { related, ..Diagnostic::new(Severity::Warning, Rule::DuplicateKey, again, message) }
+        }
+        Oddity::UnreadText(span) => Diagnostic::new(
+            Severity::Warning,
+            Rule::UnreadText,
+            span,
+            "kubectl ignores everything from here, because the document has ended; \
+             check the indentation above, or start a new document with `---`",
+        ),
+    }
+}

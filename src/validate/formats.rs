@@ -1,0 +1,169 @@
+//! The forms that the server demands of names. A format used by one API group lives with that group's rules.
+
+use super::Rule;
+use crate::text::words::quoted;
+
+/// A form of string, with the words that teach it.
+#[derive(Clone, Copy)]
+pub struct Format {
+    /// Completes "must be …", in the explorer.
+    pub description: &'static str,
+    pub rule: Rule,
+    /// On failure, completes a sentence that starts with the value: "is 16 characters long; …".
+    pub check: fn(&str) -> Result<(), String>,
+}
+
+impl Format {
+    pub fn accepts(&self, text: &str) -> bool {
+        (self.check)(text).is_ok()
+    }
+}
+
+const fn name(description: &'static str, check: fn(&str) -> Result<(), String>) -> Format {
+    Format { description, rule: Rule::InvalidName, check }
+}
+
+pub const DNS_LABEL: Format = name(
+    "at most 63 lower-case letters, digits and `-`, starting and ending with a letter or digit",
+    dns_label,
+);
+pub const DNS_1035_LABEL: Format = name(
+    "at most 63 lower-case letters, digits and `-`, starting with a letter and ending with a letter or digit",
+    dns_1035_label,
+);
+pub const DNS_SUBDOMAIN: Format = name(
+    "at most 253 lower-case letters, digits, `-` and `.`, each part starting and ending with a letter or digit",
+    dns_subdomain,
+);
+pub const QUALIFIED_NAME: Format =
+    name("at most 63 letters, digits, `-`, `_` and `.`, after an optional domain and `/`", qualified_name);
+pub const LABEL_VALUE: Format = name(
+    "empty, or at most 63 letters, digits, `-`, `_` and `.`, starting and ending with a letter or digit",
+    label_value,
+);
+pub const PORT_NAME: Format =
+    name("at most 15 lower-case letters, digits and single `-`, with at least one letter", port_name);
+pub const PATH_SEGMENT: Format = name("any name without `/` or `%`, other than `.` and `..`", path_segment);
+pub const CONFIG_KEY: Format =
+    name("at most 253 letters, digits, `-`, `_` and `.`, not starting with `..`", config_key);
+
+pub fn at_most(text: &str, limit: usize) -> Result<(), String> {
+    demand(text.len() <= limit, || {
+        let unit = if text.is_ascii() { "characters" } else { "bytes" };
+        format!("is {} {unit} long; the limit is {limit}", text.len())
+    })
+}
+
+/// `allowed` names the characters that `is_allowed` takes.
+pub fn made_of(text: &str, allowed: &str, is_allowed: impl Fn(char) -> bool) -> Result<(), String> {
+    match text.chars().find(|&c| !is_allowed(c)) {
+        None => demand(!text.is_empty(), || "cannot be empty".into()),
+        Some(' ') => Err(format!("has a space; use only {allowed}")),
+        Some(c) if is_allowed(c.to_ascii_lowercase()) => {
+            Err(format!("has a capital letter; use only {allowed}"))
+        }
+        Some(c) => Err(format!("has {}; use only {allowed}", quoted(c.encode_utf8(&mut [0; 4])))),
+    }
+}
+
+pub fn demand(holds: bool, problem: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(problem()) }
+}
+
+fn has_alphanumeric_ends(text: &str) -> bool {
+    let is_alphanumeric = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    is_alphanumeric(text.as_bytes().first()) && is_alphanumeric(text.as_bytes().last())
+}
+
+fn alphanumeric_ends(text: &str) -> Result<(), String> {
+    demand(has_alphanumeric_ends(text), || "must start and end with a letter or digit".into())
+}
+
+fn is_dns_character(c: char) -> bool {
+    matches!(c, 'a'..='z' | '0'..='9' | '-')
+}
+
+fn dns_label(text: &str) -> Result<(), String> {
+    made_of(text, "lower-case letters, digits and `-`", is_dns_character)?;
+    alphanumeric_ends(text)?;
+    at_most(text, 63)
+}
+
+fn dns_1035_label(text: &str) -> Result<(), String> {
+    dns_label(text)?;
+    demand(text.starts_with(|c: char| c.is_ascii_lowercase()), || "must start with a letter".into())
+}
+
+fn dns_subdomain(text: &str) -> Result<(), String> {
+    made_of(text, "lower-case letters, digits, `-` and `.`", |c| is_dns_character(c) || c == '.')?;
+    alphanumeric_ends(text)?;
+    let has_whole_parts = text.as_bytes().windows(2).all(|pair| !matches!(pair, b".." | b".-" | b"-."));
+    demand(has_whole_parts, || "must have a letter or digit on both sides of each `.`".into())?;
+    at_most(text, 253)
+}
+
+fn key_characters(text: &str) -> Result<(), String> {
+    made_of(text, "letters, digits, `-`, `_` and `.`", |c| {
+        c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.')
+    })
+}
+
+fn qualified_name(text: &str) -> Result<(), String> {
+    let Some((domain, name)) = text.split_once('/') else { return label_word(text) };
+    demand(!name.contains('/'), || "has more than one `/`".into())?;
+    dns_subdomain(domain).map_err(|problem| format!("has a part before `/` that {problem}"))?;
+    label_word(name).map_err(|problem| format!("has a part after `/` that {problem}"))
+}
+
+fn label_word(text: &str) -> Result<(), String> {
+    key_characters(text)?;
+    alphanumeric_ends(text)?;
+    at_most(text, 63)
+}
+
+fn label_value(text: &str) -> Result<(), String> {
+    if text.is_empty() { Ok(()) } else { label_word(text) }
+}
+
+fn port_name(text: &str) -> Result<(), String> {
+    at_most(text, 15)?;
+    dns_label(text)?;
+    demand(!text.contains("--"), || "cannot have two `-` in a row".into())?;
+    demand(text.contains(|c: char| c.is_ascii_lowercase()), || {
+        "needs a letter to be a port's name; write a port's number without quotes".into()
+    })
+}
+
+fn path_segment(text: &str) -> Result<(), String> {
+    demand(!matches!(text, "." | ".."), || "cannot be a name".into())?;
+    demand(!text.contains(['/', '%']), || "cannot contain `/` or `%`".into())
+}
+
+fn config_key(text: &str) -> Result<(), String> {
+    key_characters(text)?;
+    demand(text != "." && !text.starts_with(".."), || "cannot be `.` or start with `..`".into())?;
+    at_most(text, 253)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_format_draws_its_line() {
+        let cases = [
+            (DNS_LABEL, "0a-b", "a.b"),
+            (DNS_1035_LABEL, "a0", "0a"),
+            (DNS_SUBDOMAIN, "a.b-c", "a-.b"),
+            (QUALIFIED_NAME, "example.com/A_b", "Example.com/a"),
+            (LABEL_VALUE, "", "a/b"),
+            (PORT_NAME, "fifteen-letters", "sixteen-letters1"),
+            (PATH_SEGMENT, "system:Node", "a/b"),
+            (CONFIG_KEY, ".env", "..data"),
+        ];
+        for (format, good, bad) in cases {
+            assert!(format.accepts(good), "{good}");
+            assert!(!format.accepts(bad), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Finds the kind that an object names, or says what is wrong with its `apiVersion` and `kind`.
+
+use std::sync::Arc;
+
+use super::{Context, Fix, Rule, key_of, lifecycle};
+use crate::schema::{Catalog, Kind, Origin};
+use crate::text::Edit;
+use crate::text::words::{any_of, closest, quoted, same_words};
+use crate::yaml::{Node, Object};
+
+/// The kind whose schema fits `object` best, even if the object names it wrongly.
+pub fn kind_for(catalog: &Catalog, object: Object) -> Option<Arc<Kind>> {
+    let exact = catalog.find(object.api_version, object.kind).cloned();
+    exact
+        .or_else(|| lifecycle::from_other_release(catalog, object))
+        .or_else(|| likely_kind(catalog, object).cloned())
+}
+
+/// Gives the kind to check the body against, if there is one.
+pub(super) fn check(cx: &mut Context) -> Option<Arc<Kind>> {
+    let (catalog, object) = (cx.catalog, cx.object);
+    if let Some(kind) = catalog.find(object.api_version, object.kind) {
+        return Some(kind.clone());
+    }
+    if !object.node.is_map() {
+        let found = super::wrong_type::found(object.node);
+        cx.error(
+            Rule::NotAnObject,
+            object.node,
+            format!("expected an object with `apiVersion` and `kind`, found {found}"),
+        );
+        return None;
+    }
+    let (Some(api_version), Some(kind)) = (stated(object, "apiVersion"), stated(object, "kind")) else {
+        report_unstated(cx);
+        return None;
+    };
+    if let Some(kind) = lifecycle::from_other_release(catalog, object) {
+        lifecycle::report_unserved(cx, api_version);
+        return Some(kind);
+    }
+    report_unknown(cx, api_version, kind);
+    None
+}
+
+fn stated<'d>(object: Object<'d>, key: &str) -> Option<Node<'d>> {
+    object.node.get(key).filter(|value| value.as_str().is_some_and(|text| !text.is_empty()))
+}
+
+fn report_unstated(cx: &mut Context) {
+    let object = cx.object;
+    let mut absent = Vec::new();
+    for key in ["apiVersion", "kind"].into_iter().filter(|key| stated(object, key).is_none()) {
+        let misspelt = object.node.entries().find(|entry| closest(entry.key(), [key]).is_some());
+        match (object.node.entry(key), misspelt) {
+            (Some(value), _) => {
+                let example = if key == "kind" { "Deployment" } else { "apps/v1" };
+                cx.error(Rule::NotAnObject, value, format!("`{key}` must be a name such as `{example}`"));
+            }
+            (None, Some(entry)) => {
+                let fix = super::unknown_field::rename(entry, key);
+                cx.error(Rule::NotAnObject, key_of(entry), format!("unknown field; did you mean `{key}`?"))
+                    .fix(fix);
+            }
+            (None, None) => absent.push(key),
+        }
+    }
+    let message = match (absent.as_slice(), likely_kind(cx.catalog, object)) {
+        ([], _) => return,
+        (["apiVersion"], Some(kind)) => {
+            format!("`apiVersion` is required; for {} it is `{}`", kind.name(), kind.api_version())
+        }
+        ([key], _) => format!("`{key}` is required"),
+        _ => "`apiVersion` and `kind` are required; they say what this object is".into(),
+    };
+    cx.error(Rule::NotAnObject, object.node, message);
+}
+
+fn report_unknown(cx: &mut Context, api_version: Node, kind: Node) {
+    let (catalog, object) = (cx.catalog, cx.object);
+    let group = group_of(object.api_version);
+    let likely = likely_kind(catalog, object);
+    // A CRD's group needs a dot, and a dotted group may gain kinds from CRDs that we have not seen.
+    let is_built_in = !group.contains('.')
+        || catalog.kinds().iter().any(|known| known.origin == Origin::Bundled && known.group() == group);
+    let is_defined = catalog.named(object.kind).any(|known| known.group() == group);
+    if !is_built_in && !is_defined {
+        let hint = match likely {
+            Some(likely) => format!("did you mean {} in `{}`?", likely.name(), likely.api_version()),
+            None => "give its CRD with `--schema`".into(),
+        };
+        cx.mark_unchecked();
+        let named = format!("{} in {}", quoted(object.kind), quoted(object.api_version));
+        cx.warning(Rule::NoSchema, kind, format!("not checked: there is no schema for {named}; {hint}"));
+        return;
+    }
+    let Some(likely) = likely else {
+        let message = format!("{} has no kind {}", quoted(object.api_version), quoted(object.kind));
+        cx.error(Rule::UnknownKind, kind, message);
+        return;
+    };
+    let (value, meant, message) = if likely.name() == object.kind {
+        let served = catalog.named(object.kind).filter(|other| other.group() == likely.group());
+        let versions = served.filter(|other| other.is_served_by_default).map(|other| other.api_version());
+        let versions =
+            Some(any_of(versions)).filter(|all| !all.is_empty()).unwrap_or(quoted(&likely.api_version()));
+        let message = format!("{} is not in {}; use {versions}", likely.name(), quoted(object.api_version));
+        (api_version, likely.api_version(), message)
+    } else {
+        (kind, likely.name().into(), format!("unknown kind; did you mean `{}`?", likely.name()))
+    };
+    let is_safe = same_words(value.text(), &meant);
+    let fix =
+        Fix { is_safe, ..Fix::guess(format!("change to `{meant}`"), Edit::replace(value.span(), meant)) };
+    cx.error(Rule::UnknownKind, value, message).fix(fix);
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+/// The kind that the author most likely meant: one of the same name, or one that is a slip away.
+fn likely_kind<'c>(catalog: &'c Catalog, object: Object) -> Option<&'c Arc<Kind>> {
+    let group = group_of(object.api_version);
+    // Knative's Service is not a misplaced core Service.
+    let is_near = |kind: &Kind| !group.contains('.') || closest(group, [kind.group()]).is_some();
+    let best = |name: &str| {
+        let mut called = catalog.called(name);
+        called.retain(|kind| is_near(kind));
+        called
+            .into_iter()
+            .min_by_key(|kind| (!kind.has_api_version(object.api_version), kind.group() != group))
+    };
+    best(object.kind).or_else(|| {
+        let neighbours = catalog.kinds().iter().filter(|kind| kind.group() == group || !group.contains('.'));
+        best(closest(object.kind, neighbours.map(|kind| kind.name()))?)
+    })
+}

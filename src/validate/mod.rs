@@ -1,0 +1,22 @@
+//! What the API server would say about a document.
+
+mod context;
+mod custom;
+mod diagnostic;
+mod document;
+pub mod formats;
+mod identity;
+mod lifecycle;
+pub mod quantity;
+mod registry;
+pub mod rules;
+mod scalars;
+mod unknown_field;
+mod walk;
+mod wrong_type;
+
+pub use context::{Context, Place, key_of, shown};
+pub use diagnostic::{Diagnostic, Findings, Fix, Related, Severity};
+pub use document::check_document;
+pub use identity::kind_for;
+pub use registry::Rule;

@@ -1,0 +1,73 @@
+//! Every rule's name and meaning. Users name these in settings and comments, and `docs/rules.md` lists them.
+
+macro_rules! registry {
+    ($($variant:ident $name:literal $summary:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Rule {
+            $(#[doc = $summary] $variant,)*
+        }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            pub fn summary(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $summary,)*
+                }
+            }
+        }
+    };
+}
+
+registry! {
+    // The text
+    Syntax "syntax" "The text is not YAML or JSON that kubectl can read.",
+    Template "template" "The text is a template that has not been rendered.",
+    InputLimit "input-limit" "The document is nested too deeply, or its aliases expand too far.",
+    DuplicateKey "duplicate-key" "A mapping has the same key twice, and only the last counts.",
+    UnreadText "unread-text" "Text follows the end of a document, where kubectl never reads it.",
+
+    // The kind
+    NotAnObject "not-an-object" "The document is not a mapping with an `apiVersion` and a `kind`.",
+    UnknownKind "unknown-kind" "A built-in API group has no such kind or version.",
+    RemovedApi "removed-api" "The chosen release does not serve this API version.",
+    NoSchema "no-schema" "No schema is loaded for a custom kind, so the object is unchecked.",
+    BrokenSchema "broken-schema" "The kind's schema cannot be read, so the object is unchecked.",
+
+    // The structure
+    UnknownField "unknown-field" "The schema has no field of this name here.",
+    WrongType "wrong-type" "The value is of another type than the field takes.",
+    InvalidQuantity "invalid-quantity" "The value is not a quantity such as `500m` or `2Gi`.",
+    InvalidBase64 "invalid-base64" "The field takes base64.",
+    InvalidTimestamp "invalid-timestamp" "The field takes an RFC 3339 time.",
+
+    // The server's rules
+    MissingField "missing-field" "A field that the server requires is unset or empty.",
+    ForbiddenField "forbidden-field" "The field may not be set here.",
+    ConflictingFields "conflicting-fields" "Two fields, or their values, exclude each other.",
+    UnsupportedValue "unsupported-value" "The value is not one of those that the field allows.",
+    InvalidName "invalid-name" "A name, key or label breaks its naming rule.",
+    InvalidValue "invalid-value" "The value does not have the form that the field demands.",
+    OutOfRange "out-of-range" "A number is too small or too large.",
+    WrongSize "wrong-size" "A string, list or map is too long or too short.",
+    DuplicateItem "duplicate-item" "Two items of a list are the same where they must differ.",
+    MissingReference "missing-reference" "A name refers to something that the object does not define.",
+
+    // The server's warnings
+    DeprecatedField "deprecated-field" "The field, value, label or annotation is deprecated.",
+    IgnoredField "ignored-field" "The server accepts the field but drops or ignores it.",
+    SuspiciousValue "suspicious-value" "The server accepts the value but warns that it is probably a mistake.",
+    ClusterDependent "cluster-dependent" "Whether the server accepts this depends on how the cluster is set up.",
+}
+
+impl Rule {
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|rule| rule.name() == name)
+    }
+}

@@ -1,0 +1,256 @@
+//! Builds a document from a reader's events, expanding aliases and merge keys within limits.
+
+use rustc_hash::FxHashMap;
+
+use super::document::{Data, Document, Oddity, Stored, Style};
+use super::syntax::{SyntaxCause, SyntaxError};
+use crate::text::Span;
+use crate::text::words::quoted;
+
+pub const MAX_DEPTH: usize = 500;
+/// How many values the aliases of one document may stand for.
+pub const MAX_ALIASED_NODES: usize = 1_000_000;
+/// The same for each byte of a document, so that many small documents cannot each reach the limit.
+const MAX_ALIASED_NODES_PER_BYTE: usize = 100;
+
+pub(super) type Built = Result<(), SyntaxError>;
+
+pub(super) struct Builder {
+    nodes: Vec<Stored>,
+    strings: String,
+    /// The finished children of the collections that are still open.
+    pending: Vec<Stored>,
+    open: Vec<Open>,
+    anchors: FxHashMap<String, Stored>,
+    alias_budget: usize,
+    oddities: Vec<Oddity>,
+}
+
+struct Open {
+    node: Stored,
+    first_child: usize,
+    /// The key that waits for its value.
+    key: Option<Stored>,
+    anchor: Option<String>,
+}
+
+impl Builder {
+    pub fn new(source_len: usize) -> Self {
+        const BYTES_PER_NODE: usize = 20;
+        Self {
+            nodes: Vec::with_capacity((source_len / BYTES_PER_NODE).min(4096)),
+            strings: String::with_capacity(source_len),
+            pending: Vec::with_capacity(64),
+            open: Vec::with_capacity(12),
+            anchors: FxHashMap::default(),
+            alias_budget: MAX_ALIASED_NODES.min(source_len.saturating_mul(MAX_ALIASED_NODES_PER_BYTE)),
+            oddities: Vec::new(),
+        }
+    }
+
+    pub fn scalar(
+        &mut self,
+        data: Data,
+        text: &str,
+        style: Style,
+        span: Span,
+        anchor: Option<String>,
+    ) -> Built {
+        let node = Stored { content: self.keep(text), ..unattached(data, style, span) };
+        self.add(node, anchor)
+    }
+
+    pub fn open(&mut self, data: Data, style: Style, span: Span, anchor: Option<String>) -> Built {
+        if self.open.len() >= MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        let node = unattached(data, style, span);
+        self.open.push(Open { node, first_child: self.pending.len(), key: None, anchor });
+        Ok(())
+    }
+
+    /// `end` is just past the closing bracket of a flow collection.
+    pub fn close(&mut self, end: usize) -> Built {
+        let Some(Open { mut node, first_child, anchor, .. }) = self.open.pop() else { return Ok(()) };
+        let last_child_end = self.pending[first_child..].iter().map(|child| child.span.end()).max();
+        let end = if node.style == Style::Flow { end } else { last_child_end.unwrap_or_default() };
+        node.span = Span::new(node.span.start(), end.max(node.span.end()));
+        if node.data == Data::Map {
+            self.drop_overridden_keys(first_child);
+        }
+        node.content = self.settle(first_child);
+        self.add(node, anchor)
+    }
+
+    pub fn alias(&mut self, name: &str, span: Span) -> Built {
+        let Some(&anchored) = self.anchors.get(name) else {
+            let message = format!(
+                "no anchor {} comes before this alias; if the `*` is part of the value, put it in quotes",
+                quoted(&format!("&{name}"))
+            );
+            return Err(SyntaxError::new(span, message));
+        };
+        let copy = self.copy(anchored, self.open.len(), span)?;
+        self.add(Stored { span, ..copy }, None)
+    }
+
+    pub fn note(&mut self, oddity: Oddity) {
+        self.oddities.push(oddity);
+    }
+
+    pub fn finish(mut self, span: Span, error: Option<SyntaxError>) -> Document {
+        let broken_at = error.as_ref().map_or(0, |error| error.span.start());
+        while let Some(open) = self.open.last() {
+            // The text is broken already, so a further fault in what it left open adds nothing.
+            if let Some(key) = open.key {
+                let _ = self.add(unattached(Data::Null, Style::Plain, Span::empty(key.span.end())), None);
+            }
+            let _ = self.close(broken_at);
+        }
+        self.pending.truncate(1);
+        if self.settle(0).is_empty() {
+            self.nodes.clear();
+        }
+        Document { nodes: self.nodes, strings: self.strings, span, error, oddities: self.oddities }
+    }
+
+    fn keep(&mut self, text: &str) -> Span {
+        let start = self.strings.len();
+        self.strings.push_str(text);
+        Span::new(start, self.strings.len())
+    }
+
+    fn add(&mut self, mut node: Stored, anchor: Option<String>) -> Built {
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, node);
+        }
+        if let Some(open) = self.open.last_mut().filter(|open| open.node.data == Data::Map) {
+            let Some(key) = open.key.take() else { return self.add_key(node) };
+            if key.style == Style::Plain && self.strings.as_bytes()[key.content.range()] == *b"<<" {
+                return self.merge(node);
+            }
+            (node.key, node.key_span) = (key.content, key.span);
+        }
+        self.pending.push(node);
+        Ok(())
+    }
+
+    /// JSON has only string keys, so kubectl turns `on` into `"true"` and `0x10` into `"16"`.
+    fn add_key(&mut self, mut key: Stored) -> Built {
+        match key.data {
+            Data::Str => {}
+            Data::Bool(value) => key.content = self.keep(&value.to_string()),
+            Data::Int(value) => key.content = self.keep(&value.to_string()),
+            Data::Float(value) => key.content = self.keep(&(value as f32).to_string()),
+            Data::Null => return Err(SyntaxError::new(key.span, "a key cannot be null; put it in quotes")),
+            Data::List | Data::Map => {
+                return Err(SyntaxError::new(key.span, "a key must be a word, not a list or a mapping"));
+            }
+        }
+        if let Some(open) = self.open.last_mut() {
+            open.key = Some(key);
+        }
+        Ok(())
+    }
+
+    /// Merged keys override those above the `<<` and yield to those below it, as in kubectl.
+    /// In a list of mappings the first wins.
+    fn merge(&mut self, value: Stored) -> Built {
+        let sources =
+            if value.data == Data::List { self.nodes[value.children()].to_vec() } else { vec![value] };
+        for source in sources.iter().rev() {
+            if source.data != Data::Map {
+                return Err(SyntaxError::new(source.span, "`<<` merges a mapping or a list of mappings"));
+            }
+            let entries = self.nodes[source.children()].iter();
+            self.pending.extend(entries.map(|&entry| Stored { is_merged: true, ..entry }));
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, mut node: Stored, depth: usize, alias: Span) -> Result<Stored, SyntaxError> {
+        // Long strings cost their length each time that they are checked.
+        const BYTES_PER_NODE: usize = 64;
+        let text_len = node.key.len() + if node.data == Data::Str { node.content.len() } else { 0 };
+        self.alias_budget =
+            self.alias_budget.checked_sub(1 + text_len / BYTES_PER_NODE).ok_or_else(|| {
+                SyntaxError::new(alias, "the aliases in this document expand to too many values")
+                    .because(SyntaxCause::Limit)
+            })?;
+        if matches!(node.data, Data::List | Data::Map) {
+            if depth >= MAX_DEPTH {
+                return Err(too_deep(alias));
+            }
+            let first_child = self.pending.len();
+            for child in node.children() {
+                let copy = self.copy(self.nodes[child], depth + 1, alias).inspect_err(|_| {
+                    self.pending.truncate(first_child);
+                })?;
+                self.pending.push(copy);
+            }
+            node.content = self.settle(first_child);
+        }
+        Ok(Stored { is_copy: true, ..node })
+    }
+
+    /// Moves the pending nodes from `first` on to their final place, which their children can then name.
+    fn settle(&mut self, first: usize) -> Span {
+        let start = self.nodes.len();
+        self.nodes
+            .extend(self.pending.drain(first..).map(|node| Stored { parent: Stored::NO_PARENT, ..node }));
+        for index in start..self.nodes.len() {
+            for child in self.nodes[index].children() {
+                self.nodes[child].parent = index as u32;
+            }
+        }
+        Span::new(start, self.nodes.len())
+    }
+
+    fn drop_overridden_keys(&mut self, first: usize) {
+        const FEW: usize = 16;
+        let entries = &self.pending[first..];
+        let key = |entry: &Stored| &self.strings.as_bytes()[entry.key.range()];
+        let repeats = |(at, entry): (usize, &Stored)| {
+            entries[..at]
+                .iter()
+                .any(|earlier| earlier.key.len() == entry.key.len() && key(earlier) == key(entry))
+        };
+        if entries.len() <= FEW && !entries.iter().enumerate().any(repeats) {
+            return;
+        }
+        let mut last = std::collections::HashMap::with_capacity(entries.len());
+        let mut overridden = vec![false; entries.len()];
+        for (at, entry) in entries.iter().enumerate() {
+            let Some(earlier) = last.insert(key(entry), at) else { continue };
+            overridden[earlier] = true;
+            if !entry.is_merged && !entries[earlier].is_merged {
+                self.oddities
+                    .push(Oddity::DuplicateKey { first: entries[earlier].key_span, again: entry.key_span });
+            }
+        }
+        let kept: Vec<Stored> =
+            entries.iter().zip(overridden).filter(|(_, gone)| !gone).map(|(e, _)| *e).collect();
+        self.pending.truncate(first);
+        self.pending.extend(kept);
+    }
+}
+
+fn unattached(data: Data, style: Style, span: Span) -> Stored {
+    let none = Span::default();
+    Stored {
+        data,
+        content: none,
+        key: none,
+        key_span: none,
+        span,
+        parent: Stored::NO_PARENT,
+        style,
+        is_copy: false,
+        is_merged: false,
+    }
+}
+
+fn too_deep(span: Span) -> SyntaxError {
+    SyntaxError::new(span, format!("this is nested more than {MAX_DEPTH} levels deep"))
+        .because(SyntaxCause::Limit)
+}

@@ -1,0 +1,108 @@
+use super::{Node, SyntaxError};
+use crate::text::Span;
+
+/// One document as a tree. Aliases and merge keys are expanded, and of two equal keys the last is kept.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// Each collection's children stand side by side, and the root is last.
+    pub(super) nodes: Vec<Stored>,
+    /// The text of every key and scalar, after unescaping.
+    pub(super) strings: String,
+    /// Every other span in here counts from the start of this one.
+    pub(super) span: Span,
+    pub(super) error: Option<SyntaxError>,
+    pub(super) oddities: Vec<Oddity>,
+}
+
+/// How a value is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Quoted,
+    /// An indented collection, or a `|` or `>` scalar.
+    Block,
+    /// A collection in `{}` or `[]`.
+    Flow,
+}
+
+/// Something that kubectl lets pass although it loses part of the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Oddity {
+    DuplicateKey {
+        first: Span,
+        again: Span,
+    },
+    /// The document ends before its chunk does, and the rest is never read.
+    UnreadText(Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Data {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str,
+    List,
+    Map,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stored {
+    pub data: Data,
+    /// A range of `nodes` for a collection, of `strings` for a scalar.
+    pub content: Span,
+    /// A range of `strings`, empty outside a mapping.
+    pub key: Span,
+    pub key_span: Span,
+    pub span: Span,
+    pub parent: u32,
+    pub style: Style,
+    /// Copied here by an alias.
+    pub is_copy: bool,
+    /// Brought into its mapping by a merge key.
+    pub is_merged: bool,
+}
+
+impl Stored {
+    pub const NO_PARENT: u32 = u32::MAX;
+
+    pub fn children(&self) -> std::ops::Range<usize> {
+        if matches!(self.data, Data::List | Data::Map) { self.content.range() } else { 0..0 }
+    }
+}
+
+impl Document {
+    /// `None` for an empty or comment-only document.
+    pub fn root(&self) -> Option<Node<'_>> {
+        let root = Node::new(self, self.nodes.len().checked_sub(1)?);
+        (!root.is_null()).then_some(root)
+    }
+
+    /// The chunk that this was read from.
+    pub fn span(&self) -> Span {
+        self.span
+    }
+
+    /// Follows an edit made before this document, with no need to read it again.
+    pub fn shift(&mut self, by: isize) {
+        self.span = self.span.shifted(by);
+    }
+
+    pub fn error(&self) -> Option<SyntaxError> {
+        self.error.clone().map(|error| SyntaxError { span: self.absolute(error.span), ..error })
+    }
+
+    pub fn oddities(&self) -> impl Iterator<Item = Oddity> {
+        self.oddities.iter().map(|oddity| match *oddity {
+            Oddity::DuplicateKey { first, again } => {
+                Oddity::DuplicateKey { first: self.absolute(first), again: self.absolute(again) }
+            }
+            Oddity::UnreadText(span) => Oddity::UnreadText(self.absolute(span)),
+        })
+    }
+
+    pub(super) fn absolute(&self, span: Span) -> Span {
+        span.shifted(self.span.start() as isize)
+    }
+}

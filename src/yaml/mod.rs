@@ -1,0 +1,39 @@
+//! Documents with spans, read as kubectl reads them.
+//!
+//! [`split`] cuts a text into chunks and [`parse`] reads one, so a broken document does not hide the
+//! others, and chunks can be read on any thread.
+
+mod builder;
+mod document;
+mod json;
+mod node;
+mod object;
+mod reader;
+mod scalar;
+mod split;
+mod syntax;
+
+pub use builder::{MAX_ALIASED_NODES, MAX_DEPTH};
+pub use document::{Document, Oddity, Style};
+pub use node::{Node, Value};
+pub use object::Object;
+pub use scalar::{as_yaml_string, double_quoted};
+pub use split::{Chunk, split};
+pub use syntax::{SyntaxCause, SyntaxError};
+
+/// Reads one chunk of `text`. This always gives a document: a broken one holds what came before its error.
+pub fn parse(text: &str, chunk: Chunk) -> Document {
+    let source = chunk.span.of(text);
+    let mut builder = builder::Builder::new(source.len());
+    let outcome = match chunk.syntax {
+        split::Syntax::Json => json::read(source, &mut builder),
+        split::Syntax::Yaml => reader::read(source, &mut builder),
+        split::Syntax::BadSeparator => Err(syntax::bad_separator(source)),
+    };
+    builder.finish(chunk.span, outcome.err())
+}
+
+/// Reads every document of `text`, one at a time.
+pub fn documents(text: &str) -> impl Iterator<Item = Document> {
+    split(text).into_iter().map(|chunk| parse(text, chunk))
+}

@@ -1,0 +1,220 @@
+use std::fmt::{self, Write};
+
+use super::document::{Data, Document, Stored, Style};
+use crate::text::Span;
+
+/// A value in a document. A value in a mapping also knows its key.
+///
+/// Accessors are lenient: asking a scalar for a field, or a mapping for items, gives nothing.
+#[derive(Clone, Copy)]
+pub struct Node<'d> {
+    document: &'d Document,
+    index: usize,
+}
+
+/// What the API server receives. A float with no fraction, such as `1.0`, arrives as an integer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'d> {
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str(&'d str),
+    List,
+    Map,
+}
+
+impl<'d> Node<'d> {
+    pub(super) fn new(document: &'d Document, index: usize) -> Self {
+        Self { document, index }
+    }
+
+    fn stored(self) -> &'d Stored {
+        &self.document.nodes[self.index]
+    }
+
+    /// Tells this node from the others of its document.
+    pub fn id(self) -> usize {
+        self.index
+    }
+
+    pub fn value(self) -> Value<'d> {
+        match self.stored().data {
+            Data::Null => Value::Null,
+            Data::Bool(value) => Value::Bool(value),
+            Data::Int(value) => Value::Int(value),
+            Data::Float(value) => Value::Float(value),
+            Data::Str => Value::Str(self.text()),
+            Data::List => Value::List,
+            Data::Map => Value::Map,
+        }
+    }
+
+    /// A scalar of any type as its author spelt it, without quotes. Empty for a collection.
+    pub fn text(self) -> &'d str {
+        if self.is_collection() { "" } else { self.stored().content.of(&self.document.strings) }
+    }
+
+    pub fn as_str(self) -> Option<&'d str> {
+        matches!(self.stored().data, Data::Str).then(|| self.text())
+    }
+
+    pub fn as_int(self) -> Option<i64> {
+        if let Data::Int(value) = self.stored().data { Some(value) } else { None }
+    }
+
+    pub fn as_bool(self) -> Option<bool> {
+        if let Data::Bool(value) = self.stored().data { Some(value) } else { None }
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self.stored().data, Data::Null)
+    }
+
+    pub fn is_map(self) -> bool {
+        matches!(self.stored().data, Data::Map)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self.stored().data, Data::List)
+    }
+
+    pub fn is_collection(self) -> bool {
+        self.is_map() || self.is_list()
+    }
+
+    /// The items of a list or the values of a mapping, in order.
+    pub fn children(self) -> impl ExactSizeIterator<Item = Node<'d>> + DoubleEndedIterator + Clone + use<'d> {
+        self.children_if(true)
+    }
+
+    pub fn items(self) -> impl ExactSizeIterator<Item = Node<'d>> + DoubleEndedIterator + Clone + use<'d> {
+        self.children_if(self.is_list())
+    }
+
+    /// The values of a mapping; [`Node::key`] names each.
+    pub fn entries(self) -> impl ExactSizeIterator<Item = Node<'d>> + DoubleEndedIterator + Clone + use<'d> {
+        self.children_if(self.is_map())
+    }
+
+    fn children_if(
+        self,
+        wanted: bool,
+    ) -> impl ExactSizeIterator<Item = Node<'d>> + DoubleEndedIterator + Clone + use<'d> {
+        let range = if wanted { self.stored().children() } else { 0..0 };
+        range.map(move |index| Node::new(self.document, index))
+    }
+
+    /// The value under `key`, even if it is null.
+    pub fn entry(self, key: &str) -> Option<Node<'d>> {
+        let stored = self.stored();
+        if !matches!(stored.data, Data::Map) {
+            return None;
+        }
+        let strings = self.document.strings.as_bytes();
+        let position = self.document.nodes[stored.content.range()].iter().position(|entry| {
+            entry.key.len() == key.len() && strings[entry.key.range()] == *key.as_bytes()
+        })?;
+        Some(Node::new(self.document, stored.content.start() + position))
+    }
+
+    /// The value under `key`. To the server, null means unset.
+    pub fn get(self, key: &str) -> Option<Node<'d>> {
+        self.entry(key).filter(|value| !value.is_null())
+    }
+
+    /// [`Node::get`] along a dotted path, such as `spec.template.spec`.
+    pub fn at(self, path: &str) -> Option<Node<'d>> {
+        path.split('.').try_fold(self, Node::get)
+    }
+
+    /// The string under `key`, or `""`, which the server cannot tell from an unset string.
+    pub fn string(self, key: &str) -> &'d str {
+        self.entry(key).and_then(Node::as_str).unwrap_or_default()
+    }
+
+    /// The items of the list under `key`, if there is one.
+    pub fn list(self, key: &str) -> impl ExactSizeIterator<Item = Node<'d>> + Clone + use<'d> {
+        let list = self.entry(key).filter(|list| list.is_list());
+        list.unwrap_or(self).children_if(list.is_some())
+    }
+
+    pub fn parent(self) -> Option<Node<'d>> {
+        let parent = self.stored().parent;
+        (parent != Stored::NO_PARENT).then(|| Node::new(self.document, parent as usize))
+    }
+
+    /// This node, its parent, and so on up to the root.
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'d>> + use<'d> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    /// The key that this value stands under, or `""` outside a mapping.
+    pub fn key(self) -> &'d str {
+        self.stored().key.of(&self.document.strings)
+    }
+
+    /// This item's place in its list.
+    pub fn index(self) -> Option<usize> {
+        let list = self.parent().filter(|parent| parent.is_list())?;
+        Some(self.index - list.stored().content.start())
+    }
+
+    pub fn key_span(self) -> Option<Span> {
+        self.parent().filter(|parent| parent.is_map())?;
+        Some(self.document.absolute(self.stored().key_span))
+    }
+
+    /// The value's text, with any anchor or tag before it. An absent value has an empty span after its colon.
+    pub fn span(self) -> Span {
+        self.document.absolute(self.stored().span)
+    }
+
+    /// From the key, if there is one, to the end of the value.
+    pub fn entry_span(self) -> Span {
+        self.key_span().map_or(self.span(), |key| key.cover(self.span()))
+    }
+
+    pub fn style(self) -> Style {
+        self.stored().style
+    }
+
+    /// Whether an alias brought this here. Its spans then point at the anchor's text,
+    /// except that a value written as `*alias` spans those characters.
+    pub fn is_copy(self) -> bool {
+        self.stored().is_copy
+    }
+
+    /// The way here from `top`, such as `spec.containers[0].name`.
+    pub fn path_from(self, top: Node<'_>) -> String {
+        let steps: Vec<Node> = self.ancestors().take_while(|node| node.id() != top.id()).collect();
+        let mut path = String::new();
+        for step in steps.iter().rev().filter(|step| step.parent().is_some()) {
+            let _ = match step.index() {
+                Some(index) => write!(path, "[{index}]"),
+                None if step.key().contains(['.', '[']) => write!(path, "[{}]", step.key()),
+                None if path.is_empty() => write!(path, "{}", step.key()),
+                None => write!(path, ".{}", step.key()),
+            };
+        }
+        path
+    }
+
+    pub fn to_json(self) -> serde_json::Value {
+        match self.value() {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(value) => value.into(),
+            Value::Int(value) => value.into(),
+            Value::Float(value) => value.into(),
+            Value::Str(value) => value.into(),
+            Value::List => self.items().map(Node::to_json).collect(),
+            Value::Map => self.entries().map(|entry| (entry.key(), entry.to_json())).collect(),
+        }
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?} at {:?}", self.value(), self.span().range())
+    }
+}

@@ -1,0 +1,62 @@
+//! The API objects in a document.
+
+use super::{Document, Node};
+use crate::text::words::closest;
+
+/// What kubectl would send as one request: a document's root, or an item of a list.
+#[derive(Clone, Copy, Debug)]
+pub struct Object<'d> {
+    pub node: Node<'d>,
+    /// Empty when missing or not a string.
+    pub api_version: &'d str,
+    /// Empty when missing or not a string.
+    pub kind: &'d str,
+}
+
+impl<'d> Object<'d> {
+    pub fn new(node: Node<'d>) -> Self {
+        Self { node, api_version: node.string("apiVersion"), kind: node.string("kind") }
+    }
+
+    pub fn name(self) -> &'d str {
+        self.metadata("name")
+    }
+
+    pub fn namespace(self) -> &'d str {
+        self.metadata("namespace")
+    }
+
+    /// Whether its data must stay out of reports: it is a Secret, or has lost the kind that would tell.
+    pub fn may_be_secret(self) -> bool {
+        self.kind.is_empty() || closest(self.kind, ["Secret"]).is_some()
+    }
+
+    fn metadata(self, key: &str) -> &'d str {
+        self.node.get("metadata").map_or("", |metadata| metadata.string(key))
+    }
+
+    fn collect(self, into: &mut Vec<Self>) {
+        let items = self.node.entry("items").filter(|items| items.is_list() || items.is_null());
+        let (Some(item_kind), Some(items)) = (self.kind.strip_suffix("List"), items) else {
+            return into.push(self);
+        };
+        for mut item in items.items().map(Object::new) {
+            // The server's own lists, such as a PodList, leave the type out of their items.
+            if item.kind.is_empty() && item.api_version.is_empty() && !item_kind.is_empty() {
+                (item.api_version, item.kind) = (self.api_version, item_kind);
+            }
+            item.collect(into);
+        }
+    }
+}
+
+impl Document {
+    /// The root, or the items if the root is a `List` or a typed list.
+    pub fn objects(&self) -> Vec<Object<'_>> {
+        let mut objects = Vec::new();
+        if let Some(root) = self.root() {
+            Object::new(root).collect(&mut objects);
+        }
+        objects
+    }
+}

@@ -1,0 +1,141 @@
+//! Feeds libyaml's events to the builder.
+
+use std::io::{BufRead, BufReader, Read};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
+
+use super::builder::{Builder, Built};
+use super::document::{Data, Oddity, Style};
+use super::scalar;
+use super::syntax::{self, SyntaxError};
+use crate::text::{Span, line_around};
+
+pub(super) fn read(source: &str, builder: &mut Builder) -> Built {
+    // Joined files leave a byte order mark at the start of a later document.
+    let body = source.strip_prefix('\u{feff}').unwrap_or(source);
+    // kubectl ends every line with a newline, and without one the parser panics on a block scalar.
+    let ending: &[u8] = if body.ends_with('\n') { b"" } else { b"\n" };
+    // The parser widens all that it is handed to four bytes a character, so it gets a little at a time.
+    let input = BufReader::with_capacity((body.len() + 1).min(4096), body.as_bytes().chain(ending));
+    let mut parser = Parser::new();
+    parser.set_input(input);
+    parser.set_encoding(Encoding::Utf8);
+    let mut reader = Reader { source, skipped: source.len() - body.len(), builder };
+    reader.document(&mut parser).map_err(|error| syntax::blame_template(source, error))
+}
+
+struct Reader<'r> {
+    source: &'r str,
+    /// Bytes before what the parser sees.
+    skipped: usize,
+    builder: &'r mut Builder,
+}
+
+impl Reader<'_> {
+    fn document(&mut self, parser: &mut Parser<impl BufRead>) -> Built {
+        loop {
+            let event = parser.parse().map_err(|error| syntax::explain(self.source, self.skipped, &error))?;
+            let span = self.span(&event);
+            match event.data {
+                EventData::Scalar { anchor, tag, value, style, .. } => {
+                    self.scalar(&value, tag.as_deref(), style, span, anchor)?;
+                }
+                EventData::MappingStart { anchor, style, .. } => {
+                    self.builder.open(
+                        Data::Map,
+                        collection_style(style == MappingStyle::Flow),
+                        span,
+                        anchor,
+                    )?;
+                }
+                EventData::SequenceStart { anchor, style, .. } => {
+                    self.builder.open(
+                        Data::List,
+                        collection_style(style == SequenceStyle::Flow),
+                        span,
+                        anchor,
+                    )?;
+                }
+                EventData::MappingEnd | EventData::SequenceEnd => self.builder.close(span.end())?,
+                EventData::Alias { anchor } => self.builder.alias(&anchor, span)?,
+                EventData::DocumentEnd { .. } => {
+                    self.note_unread_text(span.end());
+                    return Ok(());
+                }
+                EventData::StreamEnd => return Ok(()),
+                EventData::StreamStart { .. } | EventData::DocumentStart { .. } => {}
+            }
+        }
+    }
+
+    fn span(&self, event: &Event) -> Span {
+        let offset = |index: u64| (index as usize + self.skipped).min(self.source.len());
+        Span::new(offset(event.start_mark.index), offset(event.end_mark.index))
+    }
+
+    fn scalar(
+        &mut self,
+        text: &str,
+        tag: Option<&str>,
+        style: ScalarStyle,
+        mut span: Span,
+        anchor: Option<String>,
+    ) -> Built {
+        let style = match style {
+            ScalarStyle::Literal | ScalarStyle::Folded => {
+                span = Span::new(span.start(), span.start() + span.of(self.source).trim_end().len());
+                Style::Block
+            }
+            ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => Style::Quoted,
+            _ => Style::Plain,
+        };
+        let data = match tag.map(|tag| tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default()) {
+            None if style == Style::Plain => scalar::resolve(text),
+            Some("binary") => return self.binary(text, style, span, anchor),
+            Some(tag @ ("int" | "float" | "bool" | "null")) => tagged(tag, text, span)?,
+            _ => Data::Str,
+        };
+        if matches!(data, Data::Float(value) if !value.is_finite()) {
+            return Err(SyntaxError::new(
+                span,
+                "this reads as a number that JSON cannot hold; put it in quotes",
+            ));
+        }
+        self.builder.scalar(data, text, style, span, anchor)
+    }
+
+    fn binary(&mut self, text: &str, style: Style, span: Span, anchor: Option<String>) -> Built {
+        let bytes = BASE64_STANDARD
+            .decode(text.replace(['\r', '\n'], ""))
+            .map_err(|_| SyntaxError::new(span, "a `!!binary` value must be base64"))?;
+        self.builder.scalar(Data::Str, &String::from_utf8_lossy(&bytes), style, span, anchor)
+    }
+
+    /// kubectl reads one document from each chunk and never looks at what follows it.
+    fn note_unread_text(&mut self, mut offset: usize) {
+        for line in self.source.get(offset..).unwrap_or_default().split_inclusive('\n') {
+            let content = line.trim_start();
+            if !content.is_empty() && !content.starts_with('#') && content.trim_end() != "..." {
+                let start = offset + line.len() - content.len();
+                let span = Span::new(start, line_around(self.source, start).end());
+                return self.builder.note(Oddity::UnreadText(span));
+            }
+            offset += line.len();
+        }
+    }
+}
+
+fn collection_style(is_flow: bool) -> Style {
+    if is_flow { Style::Flow } else { Style::Block }
+}
+
+fn tagged(tag: &str, text: &str, span: Span) -> Result<Data, SyntaxError> {
+    match (tag, scalar::resolve(text)) {
+        ("int" | "float", data @ Data::Int(_))
+        | ("float", data @ Data::Float(_))
+        | ("bool", data @ Data::Bool(_))
+        | ("null", data @ Data::Null) => Ok(data),
+        _ => Err(SyntaxError::new(span, format!("this value does not fit its `!!{tag}` tag"))),
+    }
+}

@@ -1,0 +1,65 @@
+//! Cuts a stream into documents before any parsing, as kubectl does.
+
+use serde::de::IgnoredAny;
+
+use crate::text::{Span, line_around};
+
+/// The text of one document, without the `---` lines around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chunk {
+    pub span: Span,
+    pub(super) syntax: Syntax,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Syntax {
+    Yaml,
+    /// Known to be valid JSON.
+    Json,
+    /// Starts with a `---` line that has more than a comment on it.
+    BadSeparator,
+}
+
+/// The chunks of `text`, in order. There is always at least one.
+pub fn split(text: &str) -> Vec<Chunk> {
+    let mut chunks = leading_json(text);
+    let rest = chunks.last().map_or(0, |chunk| chunk.span.end());
+    if chunks.is_empty() || !text[rest..].trim().is_empty() {
+        split_yaml(text, rest, &mut chunks);
+    }
+    chunks
+}
+
+/// A text that starts with `{` is a run of JSON values for as long as they parse, and YAML from there.
+fn leading_json(text: &str) -> Vec<Chunk> {
+    let mut chunks = Vec::new();
+    if text.trim_start().starts_with('{') {
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+        let mut start = 0;
+        while let Some(Ok(_)) = values.next() {
+            chunks.push(Chunk { span: Span::new(start, values.byte_offset()), syntax: Syntax::Json });
+            start = values.byte_offset();
+        }
+    }
+    chunks
+}
+
+fn split_yaml(text: &str, from: usize, chunks: &mut Vec<Chunk>) {
+    let rest = &text.as_bytes()[from..];
+    let first = rest.starts_with(b"---").then_some(from);
+    let later = memchr::memmem::find_iter(rest, b"\n---").map(|at| from + at + 1);
+    let (mut start, mut syntax) = (from, Syntax::Yaml);
+    for separator in first.into_iter().chain(later) {
+        if separator > start {
+            chunks.push(Chunk { span: Span::new(start, separator), syntax });
+        }
+        let line_end = line_around(text, separator).end();
+        let trailing = text[separator + 3..line_end].trim();
+        (start, syntax) = if trailing.is_empty() || trailing.starts_with('#') {
+            (text[line_end..].find('\n').map_or(text.len(), |at| line_end + at + 1), Syntax::Yaml)
+        } else {
+            (separator, Syntax::BadSeparator)
+        };
+    }
+    chunks.push(Chunk { span: Span::new(start, text.len()), syntax });
+}

@@ -1,0 +1,31 @@
+use kubescry::analysis::{catalog_with_crds_in, diagnose};
+use kubescry::schema::Catalog;
+use kubescry::text::LineIndex;
+use kubescry::validate::Diagnostic;
+
+/// The diagnostics of `text` under a release such as "1.34", with any CRDs in it applied.
+pub fn diagnostics(release: &str, text: &str) -> Vec<Diagnostic> {
+    let catalog = catalog_with_crds_in(text, Catalog::new(release.parse().unwrap()));
+    diagnose(text, &catalog).diagnostics
+}
+
+/// One line for each diagnostic under 1.34: `LINE severity[rule] «underlined» message`.
+pub fn report(text: &str) -> String {
+    report_on("1.34", text)
+}
+
+pub fn report_on(release: &str, text: &str) -> String {
+    let lines = LineIndex::new(text);
+    let describe = |found: Diagnostic| {
+        let line = lines.line_of(found.span.start()) + 1;
+        let (severity, rule) = (found.severity.name(), found.rule.name());
+        format!("{line} {severity}[{rule}] «{}» {}", found.span.of(text), found.message)
+    };
+    diagnostics(release, text).into_iter().map(describe).collect::<Vec<_>>().join("\n")
+}
+
+/// A Pod whose `spec` starts on line 5 and is indented here.
+pub fn pod(spec: &str) -> String {
+    let spec: String = spec.lines().map(|line| format!("  {line}\n")).collect();
+    format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: web}}\nspec:\n{spec}")
+}
