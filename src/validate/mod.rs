@@ -6,6 +6,7 @@ mod diagnostic;
 mod document;
 pub mod formats;
 mod identity;
+pub mod ip;
 mod lifecycle;
 pub mod quantity;
 mod registry;
