@@ -94,6 +94,10 @@ impl Builder {
         self.add(Stored { span, ..copy }, None)
     }
 
+    pub fn is_in_flow(&self) -> bool {
+        self.open.last().is_some_and(|open| open.node.style == Style::Flow)
+    }
+
     pub fn note(&mut self, oddity: Oddity) {
         self.oddities.push(oddity);
     }

@@ -4,6 +4,7 @@
 //! others, and chunks can be read on any thread.
 
 mod builder;
+mod dialect;
 mod document;
 mod json;
 mod node;
@@ -27,7 +28,7 @@ pub fn parse(text: &str, chunk: Chunk) -> Document {
     let mut builder = builder::Builder::new(source.len());
     let outcome = match chunk.syntax {
         split::Syntax::Json => json::read(source, &mut builder),
-        split::Syntax::Yaml => reader::read(source, &mut builder),
+        split::Syntax::Yaml => dialect::read(source, &mut builder),
         split::Syntax::BadSeparator => Err(syntax::bad_separator(source)),
     };
     builder.finish(chunk.span, outcome.err())

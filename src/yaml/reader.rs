@@ -7,11 +7,12 @@ use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyl
 
 use super::builder::{Builder, Built};
 use super::document::{Data, Oddity, Style};
-use super::scalar;
 use super::syntax::{self, SyntaxError};
+use super::{dialect, scalar};
 use crate::text::{Span, line_around};
 
-pub(super) fn read(source: &str, builder: &mut Builder) -> Built {
+/// `is_patched` says that `source` holds stand-ins for escaped apostrophes.
+pub(super) fn read(source: &str, is_patched: bool, builder: &mut Builder) -> Built {
     // Joined files leave a byte order mark at the start of a later document.
     let body = source.strip_prefix('\u{feff}').unwrap_or(source);
     // kubectl ends every line with a newline, and without one the parser panics on a block scalar.
@@ -21,14 +22,14 @@ pub(super) fn read(source: &str, builder: &mut Builder) -> Built {
     let mut parser = Parser::new();
     parser.set_input(input);
     parser.set_encoding(Encoding::Utf8);
-    let mut reader = Reader { source, skipped: source.len() - body.len(), builder };
-    reader.document(&mut parser).map_err(|error| syntax::blame_template(source, error))
+    Reader { source, skipped: source.len() - body.len(), is_patched, builder }.document(&mut parser)
 }
 
 struct Reader<'r> {
     source: &'r str,
     /// Bytes before what the parser sees.
     skipped: usize,
+    is_patched: bool,
     builder: &'r mut Builder,
 }
 
@@ -38,7 +39,10 @@ impl Reader<'_> {
             let event = parser.parse().map_err(|error| syntax::explain(self.source, self.skipped, &error))?;
             let span = self.span(&event);
             match event.data {
-                EventData::Scalar { anchor, tag, value, style, .. } => {
+                EventData::Scalar { anchor, tag, mut value, style, .. } => {
+                    if self.is_patched {
+                        value = value.replace(dialect::ESCAPED_APOSTROPHE, "'");
+                    }
                     self.scalar(&value, tag.as_deref(), style, span, anchor)?;
                 }
                 EventData::MappingStart { anchor, style, .. } => {
@@ -82,6 +86,11 @@ impl Reader<'_> {
         mut span: Span,
         anchor: Option<String>,
     ) -> Built {
+        if style == ScalarStyle::Plain && self.builder.is_in_flow() {
+            dialect::check_plain_in_flow(text, span)?;
+        } else if style == ScalarStyle::DoubleQuoted && span.len() != text.len() + 2 {
+            dialect::check_double_quoted(self.source, span)?;
+        }
         let style = match style {
             ScalarStyle::Literal | ScalarStyle::Folded => {
                 span = Span::new(span.start(), span.start() + span.of(self.source).trim_end().len());

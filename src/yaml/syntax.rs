@@ -99,6 +99,9 @@ pub(super) fn explain(source: &str, skipped: usize, error: &Error) -> SyntaxErro
             "`*` and `&` start an alias or an anchor; put the value in quotes",
         )
         .because(SyntaxCause::NeedsQuotes),
+        "found unexpected ':'" => {
+            SyntaxError::new(place.character(at), "put a space after this colon, or put the value in quotes")
+        }
         "did not find expected node content" => {
             SyntaxError::new(place.character(at), "expected a value here")
         }

@@ -1,5 +1,6 @@
 //! Every integration test, in one binary so that it is linked once.
 
+mod bundle;
+mod reading;
 mod structure;
 mod support;
-mod yaml_dialect;

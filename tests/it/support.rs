@@ -29,3 +29,8 @@ pub fn pod(spec: &str) -> String {
     let spec: String = spec.lines().map(|line| format!("  {line}\n")).collect();
     format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: web}}\nspec:\n{spec}")
 }
+
+/// How many cases a seeded test runs. `KUBESCRY_FUZZ=100` multiplies them, for a longer search.
+pub fn cases(usual: usize) -> usize {
+    usual * std::env::var("KUBESCRY_FUZZ").ok().and_then(|factor| factor.parse().ok()).unwrap_or(1)
+}
