@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 pub const MAX_INPUT_BYTES: u64 = 512 * 1024 * 1024;
 
 /// A file's text, with what it takes to write the same bytes back.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Contents {
     /// Without a byte order mark, and with line endings as they are.
     pub text: String,

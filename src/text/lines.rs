@@ -48,6 +48,14 @@ pub fn line_around(text: &str, offset: usize) -> Span {
     without_ending(text, Span::new(start, end))
 }
 
+/// The line ending in use at `offset`: that of the line above, or of the first line.
+pub fn newline_at(text: &str, offset: usize) -> &'static str {
+    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
+    let nearest =
+        memchr::memrchr(b'\n', before).or_else(|| Some(before.len() + memchr::memchr(b'\n', after)?));
+    if nearest.is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
 fn without_ending(text: &str, line: Span) -> Span {
     let whole = line.of(text);
     let content = whole.strip_suffix('\n').map_or(whole, |rest| rest.strip_suffix('\r').unwrap_or(rest));

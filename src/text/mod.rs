@@ -6,5 +6,5 @@ mod span;
 pub mod words;
 
 pub use edit::{Edit, apply_edits};
-pub use lines::{LineIndex, Position, line_around};
+pub use lines::{LineIndex, Position, line_around, newline_at};
 pub use span::Span;

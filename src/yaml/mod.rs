@@ -6,6 +6,7 @@
 mod builder;
 mod dialect;
 mod document;
+mod edit;
 mod json;
 mod node;
 mod object;
@@ -16,6 +17,7 @@ mod syntax;
 
 pub use builder::{MAX_ALIASED_NODES, MAX_DEPTH};
 pub use document::{Document, Oddity, Style};
+pub use edit::{Fragment, Indentation, Rewriter};
 pub use node::{Node, Value};
 pub use object::Object;
 pub use scalar::{as_yaml_string, double_quoted};

@@ -185,6 +185,11 @@ impl<'d> Node<'d> {
         self.stored().is_copy
     }
 
+    /// Whether a `<<` brought this entry into its mapping.
+    pub(super) fn is_merged(self) -> bool {
+        self.stored().is_merged
+    }
+
     /// The way here from `top`, such as `spec.containers[0].name`.
     pub fn path_from(self, top: Node<'_>) -> String {
         let steps: Vec<Node> = self.ancestors().take_while(|node| node.id() != top.id()).collect();

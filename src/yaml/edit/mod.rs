@@ -1,0 +1,169 @@
+//! Structural changes as text edits, which keep comments, order, indentation and line endings.
+//!
+//! Each change gives `None` where it cannot be made without harm. Two changes to one collection may
+//! overlap, so apply one and read the text again before asking for the next.
+
+mod fragment;
+mod insert;
+mod layout;
+mod remove;
+#[cfg(test)]
+mod tests;
+
+pub use fragment::{Fragment, Indentation};
+
+use super::{Node, Style, as_yaml_string, double_quoted};
+use crate::text::{Edit, Span};
+
+/// Makes changes to the documents that were read from one text.
+#[derive(Clone, Copy)]
+pub struct Rewriter<'t> {
+    text: &'t str,
+    may_change_aliases: bool,
+}
+
+impl<'t> Rewriter<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, may_change_aliases: false }
+    }
+
+    /// Also makes changes under an anchor, which every alias of it then shares.
+    pub fn through_anchors(self) -> Self {
+        Self { may_change_aliases: true, ..self }
+    }
+
+    /// Whether a change to `node` may show elsewhere too.
+    pub fn is_shared(self, node: Node) -> bool {
+        node.ancestors().any(|around| self.has_anchor(around))
+    }
+
+    /// Gives a value, in the quotes that the old one had.
+    pub fn set_value(self, node: Node, value: &Fragment) -> Option<Vec<Edit>> {
+        self.own_member(node).filter(|_| !self.holds_anchor(node))?;
+        let (span, is_flow) = (node.span(), node.parent()?.style() == Style::Flow);
+        if let Fragment::Text(text) = value
+            && node.style() == Style::Quoted
+        {
+            return Some(vec![Edit::replace(span, requoted(span.of(self.text), text))]);
+        }
+        if !is_flow {
+            return self.set_block_value(node, value);
+        }
+        let written = value.flow(self.is_json(node), self.spread(node));
+        Some(vec![match self.head_end(node) {
+            _ if !span.is_empty() => Edit::replace(span, written),
+            Some(colon_end) => Edit::insert(colon_end, format!(" {written}")),
+            None => Edit::insert(node.key_span()?.end(), format!(": {written}")),
+        }])
+    }
+
+    fn set_block_value(self, node: Node, value: &Fragment) -> Option<Vec<Edit>> {
+        let (span, head_end, column) = (node.span(), self.head_end(node)?, self.column(node)?);
+        let indentation = self.indentation(node);
+        let lines = value.lines(indentation);
+        let is_below = value.is_block() && node.key_span().is_some();
+        let (beside, below) = match lines.as_slice() {
+            lines if is_below => (String::new(), lines),
+            [] => (String::new(), &[][..]),
+            lines => (format!(" {}", self.continuing(head_end, lines, column + 2)), &[][..]),
+        };
+        let below = self.below(head_end, below, column + value.depth(indentation));
+        let head_line_end = self.line_end(head_end);
+        if span.start() > head_line_end {
+            let old_lines = Span::new(head_line_end, self.end(node)?);
+            return Some(vec![Edit::insert(head_end, beside), Edit::replace(old_lines, below)]);
+        }
+        if node.style() == Style::Block {
+            return Some(vec![Edit::replace(Span::new(head_end, self.end(node)?), beside + &below)]);
+        }
+        let mut edits = vec![match beside.strip_prefix(' ').filter(|_| !span.is_empty()) {
+            Some(written) => Edit::replace(span, written),
+            None => Edit::replace(Span::new(head_end, span.end()), beside),
+        }];
+        edits.extend(is_below.then(|| Edit::insert(self.line_end(span.end()), below)));
+        Some(edits)
+    }
+
+    /// Declines if the mapping has that key already.
+    pub fn rename_key(self, entry: Node, name: &str) -> Option<Vec<Edit>> {
+        self.own_member(entry).filter(|mapping| mapping.entry(name).is_none())?;
+        let key = entry.key_span()?;
+        let old = Some(key.of(self.text)).filter(|old| !old.starts_with(['&', '*']))?;
+        Some(vec![Edit::replace(key, requoted(old, name))])
+    }
+
+    /// Makes a value the one item of a list. A mapping whose first key repeats becomes several items.
+    pub fn add_dash(self, node: Node) -> Option<Vec<Edit>> {
+        self.own_member(node).filter(|_| !self.has_anchor(node))?;
+        let span = node.span();
+        if node.style() == Style::Flow || node.parent()?.style() == Style::Flow {
+            return Some(vec![Edit::insert(span.start(), "["), Edit::insert(span.end(), "]")]);
+        }
+        if !node.is_map() || node.is_copy() {
+            let item = if node.style() == Style::Block { node.into() } else { self.as_written(node) };
+            return self.set_value(node, &Fragment::List(vec![item]));
+        }
+        let old_column = self.column(node.entries().find(|entry| !entry.is_merged())?)?;
+        node.key_span().filter(|_| self.starts_line(span.start()))?;
+        let body = Span::new(span.start(), self.end(node)?);
+        let lines = self.unindented(body, old_column);
+        let first_key = lines.first()?.split_inclusive(':').next()?;
+        let dashed = |line: &String| match line.starts_with(first_key) {
+            true => format!("- {line}"),
+            false => fragment::indented(line, 2),
+        };
+        let lines: Vec<String> = lines.iter().map(dashed).collect();
+        let column = self.column(node)? + self.indentation(node).dashes;
+        let written = format!("{:column$}{}", "", self.continuing(span.start(), &lines, column));
+        Some(vec![Edit::replace(Span::new(span.start().checked_sub(old_column)?, body.end()), written)])
+    }
+
+    /// Makes one mapping of a block list of mappings. Declines if two of them have the same key.
+    pub fn remove_dashes(self, list: Node) -> Option<Vec<Edit>> {
+        self.own_collection(list).filter(|_| list.style() == Style::Block)?;
+        let mut keys = std::collections::HashSet::new();
+        let column = self.column(list.items().next()?.entries().next()?)?;
+        let blank_dash = |item: Node| {
+            self.own_collection(item).filter(|_| item.style() == Style::Block && !self.has_anchor(item))?;
+            let fits = self.column(item.entries().next()?)? == column;
+            let dash = self
+                .start(item)
+                .filter(|_| fits && item.entries().all(|e| keys.insert(e.key().to_owned())))?;
+            Some(Edit::replace(Span::new(dash, dash + 1), " "))
+        };
+        list.items().map(blank_dash).collect()
+    }
+
+    /// A scalar or an alias in its own spelling if that is on one line.
+    fn as_written(self, node: Node) -> Fragment {
+        let written = node.span().of(self.text);
+        if written.is_empty() || written.contains('\n') {
+            node.into()
+        } else {
+            Fragment::Bare(written.into())
+        }
+    }
+
+    /// The collection that `member` is written in, unless an alias or a merge brought it there.
+    fn own_member<'d>(self, member: Node<'d>) -> Option<Node<'d>> {
+        self.own_collection(member.parent().filter(|_| !member.is_merged())?)
+    }
+
+    fn own_collection<'d>(self, collection: Node<'d>) -> Option<Node<'d>> {
+        let is_borrowed = collection.ancestors().any(|around| around.is_copy() || around.is_merged());
+        // `[a: 1]` is a mapping with no braces to write between.
+        let is_bare_pair = collection.style() == Style::Flow
+            && collection.entries().next().is_some_and(|first| first.entry_span() == collection.span());
+        (!is_borrowed && !is_bare_pair && (self.may_change_aliases || !self.is_shared(collection)))
+            .then_some(collection)
+    }
+}
+
+/// `text` in the quotes that `old` is written in.
+fn requoted(old: &str, text: &str) -> String {
+    match old.as_bytes().first() {
+        Some(b'\'') if !text.contains(char::is_control) => format!("'{}'", text.replace('\'', "''")),
+        Some(b'\'' | b'"') => double_quoted(text),
+        _ => as_yaml_string(text),
+    }
+}
