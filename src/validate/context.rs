@@ -1,6 +1,8 @@
 //! Where the checks of one object put what they find, so that one mistake gives one message.
 
-use rustc_hash::FxHashSet;
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Findings, Fix, Related, Rule, Severity};
 use crate::schema::{Catalog, Release};
@@ -15,16 +17,40 @@ pub struct Context<'d> {
     pub object: Object<'d>,
     /// The worst that a finding may be, lowered while a rule that is in doubt runs.
     pub(super) ceiling: Severity,
+    /// What to add to the messages of the rule that is running.
+    pub(super) caveat: Option<Caveat>,
     diagnostics: Vec<Diagnostic>,
     is_unchecked: bool,
     /// Values that have their message already.
     reported: FxHashSet<usize>,
+    /// Scalars that have a warning, with its index. An error takes its place.
+    warned: FxHashMap<usize, usize>,
+    /// Fields that the server drops or never looks at.
+    dropped: FxHashSet<usize>,
     /// Values with an error in or under them.
     unsound: FxHashSet<usize>,
     /// Collections with a child that the server could not decode.
     undecodable: FxHashSet<usize>,
     /// Fields that an unknown key was probably meant to be, with the mapping that they belong in or under.
     intended: FxHashSet<(usize, String)>,
+}
+
+/// Ends a message with why a rule exists, or why its breach is only a warning.
+#[derive(Clone, Copy)]
+pub(super) enum Caveat {
+    Text(&'static str),
+    RefusedFrom(u16),
+    Unconfirmed,
+}
+
+impl fmt::Display for Caveat {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => formatter.write_str(text),
+            Self::RefusedFrom(minor) => write!(formatter, "Kubernetes 1.{minor} and later refuse this"),
+            Self::Unconfirmed => formatter.write_str("this release may allow it"),
+        }
+    }
 }
 
 /// What a finding underlines. A bare [`Node`] means its value if that is a scalar, and otherwise its key.
@@ -97,9 +123,12 @@ impl<'d> Context<'d> {
             catalog,
             object,
             ceiling: Severity::Error,
+            caveat: None,
             diagnostics: Vec::new(),
             is_unchecked: false,
             reported: FxHashSet::default(),
+            warned: FxHashMap::default(),
+            dropped: FxHashSet::default(),
             unsound: FxHashSet::default(),
             undecodable: FxHashSet::default(),
             intended: FxHashSet::default(),
@@ -174,6 +203,19 @@ impl<'d> Context<'d> {
         !self.undecodable.contains(&node.id())
     }
 
+    /// The value under `key`, unless it is null or the server drops it.
+    pub fn kept<'n>(&self, object: Node<'n>, key: &str) -> Option<Node<'n>> {
+        object.get(key).filter(|&value| !self.is_dropped(value))
+    }
+
+    pub fn is_dropped(&self, node: Node) -> bool {
+        !self.dropped.is_empty() && self.dropped.contains(&node.id())
+    }
+
+    pub(super) fn drop_field(&mut self, node: Node) {
+        self.dropped.insert(node.id());
+    }
+
     /// Counts the object as not fully checked. Say why in a warning.
     pub fn mark_unchecked(&mut self) {
         self.is_unchecked = true;
@@ -182,7 +224,7 @@ impl<'d> Context<'d> {
     /// Reports a value that the server cannot decode, which keeps later rules from building on it.
     pub(super) fn reject(&mut self, rule: Rule, at: Place, message: String) -> Finding<'_> {
         self.undecodable.extend(at.node.ancestors().take(2).map(Node::id));
-        let finding_index = self.diagnostics.len();
+        let finding_index = self.index_for(at.node);
         self.error(rule, at, message);
         self.reported.insert(at.node.id());
         Finding { diagnostic: self.diagnostics.get_mut(finding_index), text: self.text }
@@ -193,19 +235,37 @@ impl<'d> Context<'d> {
     }
 
     fn report(&mut self, severity: Severity, rule: Rule, at: Place, message: String) -> Finding<'_> {
-        if self.reported.contains(&at.node.id()) {
+        let index = self.index_for(at.node);
+        let is_repeat = severity == Severity::Warning && index < self.diagnostics.len();
+        if is_repeat || self.reported.contains(&at.node.id()) {
             return Finding { diagnostic: None, text: self.text };
         }
         if severity == Severity::Error {
             self.mark_unsound(at.node);
             if !at.node.is_collection() {
                 self.reported.insert(at.node.id());
+                self.warned.remove(&at.node.id());
             }
+        } else if !at.node.is_collection() {
+            self.warned.insert(at.node.id(), index);
         }
+        let message = match self.caveat {
+            Some(caveat) if message.ends_with('?') => format!("{message} ({caveat})"),
+            Some(caveat) => format!("{message}; {caveat}"),
+            None => message,
+        };
         let mut diagnostic = Diagnostic::new(severity, rule, at.span(self.text), message);
         diagnostic.path = at.node.path_from(self.object.node);
-        self.diagnostics.push(diagnostic);
-        Finding { diagnostic: self.diagnostics.last_mut(), text: self.text }
+        match self.diagnostics.get_mut(index) {
+            Some(warning) => *warning = diagnostic,
+            None => self.diagnostics.push(diagnostic),
+        }
+        Finding { diagnostic: self.diagnostics.get_mut(index), text: self.text }
+    }
+
+    /// Where the next finding about `node` goes.
+    fn index_for(&self, node: Node) -> usize {
+        self.warned.get(&node.id()).copied().unwrap_or(self.diagnostics.len())
     }
 
     fn mark_unsound(&mut self, node: Node) {

@@ -23,6 +23,11 @@ const fn name(description: &'static str, check: fn(&str) -> Result<(), String>) 
     Format { description, rule: Rule::InvalidName, check }
 }
 
+/// A format for what is not a name.
+pub const fn form(description: &'static str, check: fn(&str) -> Result<(), String>) -> Format {
+    Format { description, rule: Rule::InvalidValue, check }
+}
+
 pub const DNS_LABEL: Format = name(
     "at most 63 lower-case letters, digits and `-`, starting and ending with a letter or digit",
     dns_label,
@@ -46,6 +51,54 @@ pub const PORT_NAME: Format =
 pub const PATH_SEGMENT: Format = name("any name without `/` or `%`, other than `.` and `..`", path_segment);
 pub const CONFIG_KEY: Format =
     name("at most 253 letters, digits, `-`, `_` and `.`, not starting with `..`", config_key);
+
+pub const ANNOTATION_KEY: Format = name(QUALIFIED_NAME.description, |text| in_any_case(text, qualified_name));
+pub const CSI_DRIVER_NAME: Format =
+    name("at most 63 letters, digits, `-` and `.`, like a host name", |text| {
+        at_most(text, 63)?;
+        in_any_case(text, dns_subdomain)
+    });
+pub const DOMAIN_PREFIXED_PATH: Format =
+    name("a domain, `/` and a path, such as `example.com/queue`", domain_prefixed_path);
+pub const PERCENTAGE: Format = form("a number, or a percentage such as `25%`", |text| {
+    demand(percentage(text).is_some(), || {
+        "is not a percentage such as `25%`; write a plain number without quotes".into()
+    })
+});
+pub const RELATIVE_PATH: Format = form("a relative path with no `..` in it", |text| {
+    demand(!text.starts_with('/'), || "must be a relative path; leave out the first `/`".into())?;
+    (PATH_WITHOUT_BACKSTEPS.check)(text)
+});
+pub const PATH_WITHOUT_BACKSTEPS: Format = form("a path with no `..` in it", |text| {
+    demand(text.split('/').all(|step| step != ".."), || "cannot have `..` as a step".into())
+});
+pub const ABSOLUTE_PATH: Format = form("a path that starts with `/`", |text| {
+    demand(text.starts_with('/'), || "must start with `/`".into())
+});
+pub const UNPADDED: Format = form("no space at either end", |text| {
+    demand(text.trim().len() == text.len(), || "cannot start or end with a space or a line break".into())
+});
+
+/// The 25 of `25%`.
+pub fn percentage(text: &str) -> Option<u64> {
+    let digits = text.strip_suffix('%').filter(|digits| !digits.is_empty())?;
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().unwrap_or(u64::MAX))
+}
+
+fn in_any_case(text: &str, check: fn(&str) -> Result<(), String>) -> Result<(), String> {
+    check(text).or_else(|_| check(&text.to_lowercase()))
+}
+
+fn domain_prefixed_path(text: &str) -> Result<(), String> {
+    let Some((domain, path)) = text.split_once('/') else {
+        return Err("needs a domain and `/` before it, as in `example.com/queue`".into());
+    };
+    dns_subdomain(domain).map_err(|problem| format!("has a part before `/` that {problem}"))?;
+    made_of(path, "the characters of a URL's path", |c| {
+        c.is_ascii_alphanumeric() || "/-._~%!$&'()*+,;=:".contains(c)
+    })
+    .map_err(|problem| format!("has a part after `/` that {problem}"))
+}
 
 pub fn at_most(text: &str, limit: usize) -> Result<(), String> {
     demand(text.len() <= limit, || {

@@ -35,7 +35,7 @@ struct Walk<'w, 'd, 'g> {
 
 impl<'d, 'g> Walk<'_, 'd, 'g> {
     fn value(&mut self, node: Node<'d>, schema: Schema<'g>, mut depth: Depth) {
-        if self.status == Some(node.id()) || self.typed.is_dropped(node) {
+        if self.status == Some(node.id()) || self.cx.is_dropped(node) {
             depth = Depth::Decoding;
         }
         match (schema.ty(), node.value()) {

@@ -1,7 +1,8 @@
 //! Checks each kind of demand and words its failure.
 
-use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 
+use super::engine::check_clauses;
 use super::vocabulary::*;
 use crate::text::Edit;
 use crate::text::words::{closest, same_words};
@@ -36,6 +37,15 @@ pub(super) fn members(demand: &Demand) -> &'static [&'static str] {
     }
 }
 
+/// The clauses that a demand applies to the fields of its value, or of each item.
+pub(super) fn inner_clauses(demand: &Demand) -> Vec<&'static [Clause]> {
+    match *demand {
+        Fields(clauses) => vec![clauses],
+        Each(demands) => demands.iter().flat_map(inner_clauses).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// The clause's condition, after a space, or nothing.
 pub(super) fn condition_of(clause: &Clause) -> String {
     clause.condition.map(|condition| format!(" {}", condition.words())).unwrap_or_default()
@@ -47,7 +57,13 @@ fn check(cx: &mut Context, clause: &Clause, demand: &Demand, value: Node) {
         Required if text == Some("") && value.key() != clause.path => {
             cx.error(Rule::MissingField, value, "this cannot be empty");
         }
-        Required | DefaultsTo(_) | Unchecked(_) => {}
+        Required | DefaultsTo(_) | Note(_) | Unchecked(_) | Unenforced(_) => {}
+        Gated(_) if value.is_list() && value.items().len() == 0 => {}
+        Gated(gate) => {
+            let (name, release) = (quoted(value.key()), cx.release());
+            let message = format!("Kubernetes {release} drops {name} unless the feature gate `{gate}` is on");
+            cx.warning(Rule::IgnoredField, key_of(value), message);
+        }
         Forbidden(_) if value.is_list() && value.items().len() == 0 => {}
         Forbidden(reason) => {
             let reason = if reason.is_empty() { condition_of(clause) } else { format!(" {reason}") };
@@ -66,6 +82,11 @@ fn check(cx: &mut Context, clause: &Clause, demand: &Demand, value: Node) {
         }
         Is(format) => {
             if let Some(Err(problem)) = text.map(format.check) {
+                cx.error(format.rule, value, format!("{} {problem}", shown(value)));
+            }
+        }
+        PrefixOf(format) => {
+            if let Some(Err(problem)) = text.map(|prefix| check_prefix(prefix, format)) {
                 cx.error(format.rule, value, format!("{} {problem}", shown(value)));
             }
         }
@@ -89,6 +110,11 @@ fn check(cx: &mut Context, clause: &Clause, demand: &Demand, value: Node) {
             }
         }
         Each(demands) => value.children().for_each(|child| check_all(cx, clause, demands, child)),
+        Fields(clauses) => {
+            if value.is_map() || value.is_null() {
+                check_clauses(cx, clauses, value);
+            }
+        }
         Keys(format) => {
             for entry in value.entries() {
                 if let Err(problem) = (format.check)(entry.key()) {
@@ -113,6 +139,65 @@ fn check(cx: &mut Context, clause: &Clause, demand: &Demand, value: Node) {
     }
 }
 
+/// The server swaps a final `-`, and the character before it, for a letter.
+fn check_prefix(prefix: &str, format: Format) -> Result<(), String> {
+    match prefix.strip_suffix('-').filter(|stem| !stem.is_empty()) {
+        Some(stem) if format.accepts(stem) => Ok(()),
+        Some(stem) => {
+            (format.check)(&format!("{}a", &stem[..stem.floor_char_boundary(stem.len() - 1)]))?;
+            (format.check)(&format!("{}a", &prefix[..prefix.floor_char_boundary(58)]))
+        }
+        None => (format.check)(prefix),
+    }
+}
+
+/// Reports a name that none of the `known` names matches. `what` is such as "volume".
+pub fn report_unknown_name<'d>(
+    cx: &mut Context,
+    name: Node,
+    what: &str,
+    known: impl Iterator<Item = Node<'d>>,
+) {
+    const MOST_COMPARED: usize = 64;
+    let known: Vec<Node> = known.take(MOST_COMPARED).collect();
+    let names = || known.iter().map(|name| name.text());
+    let meant = closest(name.text(), names());
+    let advice = match meant {
+        Some(meant) => format!("did you mean {}?", quoted(meant)),
+        None if known.is_empty() => "this pod has none".into(),
+        None => format!("this pod has {}", all_of(names())),
+    };
+    let message = format!("no {what} is named {}; {advice}", shown(name));
+    let finding = cx.error(Rule::MissingReference, name, message);
+    match known.iter().find(|known| Some(known.text()) == meant) {
+        Some(&meant) => {
+            let edit = Edit::replace(name.span(), written_like(name, meant.text()));
+            let fix = Fix::guess(format!("change to {}", quoted(meant.text())), edit);
+            finding.related(meant, format!("this {what} has a similar name")).fix(fix);
+        }
+        None => {
+            if let Some(list) = known.first().and_then(|name| name.ancestors().nth(2)) {
+                finding.related(list, "they are listed here");
+            }
+        }
+    }
+}
+
+/// Reports `at` as being at odds with `other`, which is pointed out too.
+pub fn report_conflict<'d>(
+    cx: &mut Context,
+    at: impl Into<Place<'d>>,
+    other: Node,
+    message: impl Into<String>,
+) {
+    let label = other.ancestors().map(Node::key).find(|key| !key.is_empty()).unwrap_or_default();
+    cx.error(Rule::ConflictingFields, at, message).related(other, format!("{} is set here", quoted(label)));
+}
+
+fn written_like(value: Node, text: &str) -> String {
+    if value.style() == Style::Quoted { double_quoted(text) } else { as_yaml_string(text) }
+}
+
 /// Reports a string that is not among `allowed`. `condition` is empty or starts with a space.
 pub fn unsupported_value(cx: &mut Context, value: Node, allowed: &[&str], condition: &str) {
     let meant = closest(value.text(), allowed.iter().copied());
@@ -123,8 +208,7 @@ pub fn unsupported_value(cx: &mut Context, value: Node, allowed: &[&str], condit
         }
     };
     let fix = meant.map(|meant| {
-        let written =
-            if value.style() == Style::Quoted { double_quoted(meant) } else { as_yaml_string(meant) };
+        let written = written_like(value, meant);
         let fix = Fix::guess(format!("change to {}", quoted(meant)), Edit::replace(value.span(), written));
         Fix { is_safe: same_words(value.text(), meant), ..fix }
     });
@@ -151,19 +235,13 @@ fn check_range(
 
 /// With no `fields`, the items themselves must differ.
 fn check_unique(cx: &mut Context, list: Node, fields: &[&str]) {
-    // Comparing every pair needs no memory, and most lists are short.
-    const FEW: usize = 24;
-    let is_keyed = |item: &Node| fields.is_empty() || key_parts(*item, fields).any(|part| !part.is_empty());
-    let items = list.items().filter(is_keyed);
-    let mut seen = HashMap::new();
-    for (count, item) in items.clone().enumerate() {
-        let first = if list.items().len() <= FEW {
-            items.clone().take(count).find(|&earlier| key_parts(earlier, fields).eq(key_parts(item, fields)))
-        } else {
-            let first = *seen.entry(key_parts(item, fields).collect::<Vec<_>>()).or_insert(item);
-            Some(first).filter(|first| first.id() != item.id())
-        };
-        if let Some(first) = first {
+    if list.items().len() < 2 {
+        return;
+    }
+    let mut seen = Seen::default();
+    for item in list.items() {
+        let Some(key) = ItemKey::of(item, fields) else { continue };
+        if let Some(first) = seen.insert(key, item) {
             let message = match fields {
                 [] => format!("{} is in this list twice", shown(item)),
                 [field] => {
@@ -177,9 +255,41 @@ fn check_unique(cx: &mut Context, list: Node, fields: &[&str]) {
     }
 }
 
-fn key_parts<'d>(item: Node<'d>, fields: &[&str]) -> impl Iterator<Item = &'d str> {
-    let parts = fields.iter().map(move |field| item.at(field).map_or("", Node::text));
-    parts.chain(fields.is_empty().then(|| item.text()))
+/// What tells an item from the others of its list, compared in place.
+#[derive(Clone, Copy)]
+struct ItemKey<'k> {
+    first_part: &'k str,
+    item: Node<'k>,
+    other_fields: &'k [&'k str],
+}
+
+impl<'k> ItemKey<'k> {
+    fn of(item: Node<'k>, fields: &'k [&'k str]) -> Option<Self> {
+        let Some((first, other_fields)) = fields.split_first() else {
+            return Some(Self { first_part: item.text(), item, other_fields: &[] });
+        };
+        let key = Self { first_part: item.at(first).map_or("", Node::text), item, other_fields };
+        (!key.first_part.is_empty() || key.other_parts().any(|part| !part.is_empty())).then_some(key)
+    }
+
+    fn other_parts(self) -> impl Iterator<Item = &'k str> {
+        self.other_fields.iter().map(move |field| self.item.at(field).map_or("", Node::text))
+    }
+}
+
+impl PartialEq for ItemKey<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.first_part == other.first_part && self.other_parts().eq(other.other_parts())
+    }
+}
+
+impl Eq for ItemKey<'_> {}
+
+impl Hash for ItemKey<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.first_part.hash(hasher);
+        self.other_parts().for_each(|part| part.hash(hasher));
+    }
 }
 
 fn telling_part<'d>(item: Node<'d>, fields: &[&str]) -> Node<'d> {
@@ -188,22 +298,27 @@ fn telling_part<'d>(item: Node<'d>, fields: &[&str]) -> Node<'d> {
 
 fn check_members(cx: &mut Context, demand: &Demand, object: Node, fields: &[&str]) {
     let is_unset = |entry: &Node| {
-        matches!(entry.value(), Value::Null | Value::Str("")) || (entry.is_list() && entry.items().len() == 0)
+        matches!(entry.value(), Value::Null | Value::Str(""))
+            || (entry.is_list() && entry.items().len() == 0)
+            || cx.is_dropped(*entry)
     };
     let mut set = object.entries().filter(|entry| fields.contains(&entry.key()) && !is_unset(entry));
-    match (set.next(), demand) {
-        (None, AtMostOneOf(_)) | (Some(_), AtLeastOneOf(_)) => {}
+    let first = set.next();
+    let others: Vec<Node> = if matches!(demand, AtLeastOneOf(_)) { Vec::new() } else { set.collect() };
+    match (first, demand) {
+        (None, AtMostOneOf(_)) => {}
         (None, _) => {
             if cx.is_decodable(object) && !fields.iter().any(|field| cx.was_intended(object, field)) {
-                cx.error(
-                    Rule::MissingField,
-                    Place::from(object),
-                    format!("one of {} is required", any_of(fields)),
-                );
+                let dropped = object.entries().find(|&entry| cx.is_dropped(entry));
+                let others = fields.iter().filter(|&&field| dropped.is_none_or(|entry| entry.key() != field));
+                let without =
+                    dropped.map(|entry| format!(", since the server drops {}", quoted(entry.key())));
+                let message = format!("one of {} is required{}", any_of(others), without.unwrap_or_default());
+                cx.error(Rule::MissingField, Place::from(object), message);
             }
         }
         (Some(first), _) => {
-            for other in set {
+            for other in others {
                 let message =
                     format!("`{}` cannot be set together with `{}`; keep one", other.key(), first.key());
                 cx.error(Rule::ConflictingFields, key_of(other), message)

@@ -2,39 +2,41 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::demands;
-use super::vocabulary::{Clause, Demand};
+use super::vocabulary::{Clause, Demand, key_bit, requires};
+use super::{demands, metadata};
 use crate::schema::Schema;
+use crate::validate::context::Caveat;
 use crate::validate::{Context, Severity};
 use crate::yaml::{Node, Value};
 
 /// The rules that name one type, whatever its group.
-pub(in crate::validate) struct Attached {
+struct Attached {
     /// `core`, or `autoscaling.v1`.
     scope: &'static str,
     clauses: &'static [Clause],
-    drops_fields: bool,
+    /// The clauses that change how the values inside a field are treated.
+    exemptions: Vec<&'static Clause>,
 }
 
 static BY_TYPE: LazyLock<FxHashMap<&str, Vec<Attached>>> = LazyLock::new(|| {
     let mut by_type = FxHashMap::<_, Vec<_>>::with_capacity_and_hasher(512, Default::default());
     for rules in super::ALL.iter().copied().flatten() {
-        let drops_fields = rules.clauses.iter().any(drops_field);
         for (scope, name) in rules.types.iter().filter_map(|pattern| pattern.rsplit_once('.')) {
-            by_type.entry(name).or_default().push(Attached { scope, clauses: rules.clauses, drops_fields });
+            let exemptions = rules.clauses.iter().filter(|clause| is_exemption(clause)).collect();
+            by_type.entry(name).or_default().push(Attached { scope, clauses: rules.clauses, exemptions });
         }
     }
     by_type
 });
 
-fn drops_field(clause: &Clause) -> bool {
-    matches!(clause.demands.first(), Some(Demand::Unchecked(_)))
+fn is_exemption(clause: &Clause) -> bool {
+    matches!(clause.demands.first(), Some(Demand::Unchecked(_) | Demand::Gated(_) | Demand::Unenforced(_)))
 }
 
 /// The rules of a definition such as `io.k8s.api.core.v1.Pod`.
-pub(super) fn attached_to(schema: Schema<'_>) -> impl Iterator<Item = &'static Attached> + use<'_> {
+fn attached_to(schema: Schema<'_>) -> impl Iterator<Item = &'static Attached> + use<'_> {
     let (package, name) = split_last(schema.type_name().strip_prefix("io.k8s.").unwrap_or_default());
     let ends_in = |path: &str, scope: &str| path.strip_suffix(scope).is_some_and(|rest| rest.ends_with('.'));
     let same_name = BY_TYPE.get(name).into_iter().flatten();
@@ -46,81 +48,117 @@ fn split_last(name: &str) -> (&str, &str) {
     name.bytes().rposition(|byte| byte == b'.').map_or(("", ""), |dot| (&name[..dot], &name[dot + 1..]))
 }
 
-pub(super) fn clauses_of(schema: Schema<'_>) -> impl Iterator<Item = &'static Clause> + use<'_> {
-    attached_to(schema).flat_map(|rules| rules.clauses)
+/// The clauses of a value, which may be a whole object.
+pub(super) fn clauses_of(
+    schema: Schema<'_>,
+    is_root: bool,
+) -> impl Iterator<Item = &'static [Clause]> + use<'_> {
+    metadata::clauses_of(schema, is_root)
+        .iter()
+        .copied()
+        .chain(attached_to(schema).map(|rules| rules.clauses))
 }
 
 /// The values of one object that have rules, innermost first. The structural walk gathers them, and the
 /// rules run after it, when all that failed to decode is known.
 #[derive(Default)]
 pub(in crate::validate) struct TypedValues<'d> {
-    finished: Vec<(Node<'d>, &'static Attached)>,
-    open: Vec<&'static Attached>,
-    dropped: FxHashSet<usize>,
+    finished: Vec<(Node<'d>, &'static [Clause])>,
+    open: Vec<&'static [Clause]>,
+    /// Values whose mistakes the server lets pass, with what comes of that.
+    unenforced: FxHashMap<usize, &'static str>,
 }
 
 impl<'d> TypedValues<'d> {
     /// Notes a mapping before its fields are walked, and gives what [`TypedValues::leave`] takes.
-    pub fn enter(&mut self, cx: &Context, node: Node<'d>, schema: Schema) -> Option<usize> {
+    pub fn enter(&mut self, cx: &mut Context, node: Node<'d>, schema: Schema) -> Option<usize> {
         let first = self.open.len();
+        self.open.extend(metadata::clauses_of(schema, node.id() == cx.object.node.id()));
         for rules in attached_to(schema) {
-            self.open.push(rules);
-            if rules.drops_fields {
-                let dropping =
-                    rules.clauses.iter().filter(|clause| drops_field(clause) && applies(cx, clause, node));
-                self.dropped.extend(dropping.filter_map(|clause| node.at(clause.path)).map(Node::id));
+            self.open.push(rules.clauses);
+            for clause in &rules.exemptions {
+                self.exempt(cx, clause, node);
             }
         }
         (self.open.len() > first).then_some(first)
     }
 
-    pub fn leave(&mut self, node: Node<'d>, first: usize) {
-        self.finished.extend(self.open.drain(first..).map(|rules| (node, rules)));
+    fn exempt(&mut self, cx: &mut Context, clause: &Clause, object: Node) {
+        if applies(cx, clause, object)
+            && let Some(value) = object.at(clause.path)
+        {
+            match clause.demands.first() {
+                Some(&Demand::Unenforced(outcome)) => drop(self.unenforced.insert(value.id(), outcome)),
+                _ => cx.drop_field(value),
+            }
+        }
     }
 
-    pub fn is_dropped(&self, node: Node) -> bool {
-        !self.dropped.is_empty() && self.dropped.contains(&node.id())
+    pub fn leave(&mut self, node: Node<'d>, first: usize) {
+        self.finished.extend(self.open.drain(first..).map(|clauses| (node, clauses)));
     }
 
     pub fn check_rules(&self, cx: &mut Context) {
-        for &(node, rules) in &self.finished {
-            for clause in rules.clauses {
-                self.check_clause(cx, clause, node);
-            }
+        for &(node, clauses) in &self.finished {
+            let outcome = self.outcome_if_unenforced(node);
+            cx.ceiling = if outcome.is_some() { Severity::Warning } else { Severity::Error };
+            cx.caveat = outcome.map(Caveat::Text);
+            check_clauses(cx, clauses, node);
         }
-        cx.ceiling = Severity::Error;
+        (cx.ceiling, cx.caveat) = (Severity::Error, None);
     }
 
-    fn check_clause(&self, cx: &mut Context, clause: &Clause, object: Node) {
-        let value = match (clause.path, clause.is_nested) {
-            ("", _) => Some(object),
-            (path, true) => object.at(path),
-            (name, false) => object.get(name),
-        };
-        let value = value.filter(|&value| !clause.zero_is_unset || !is_zero(value));
-        let is_lacking = value.is_none_or(|value| value.is_list() && value.items().len() == 0)
-            && clause.demands.iter().any(|demand| matches!(demand, Demand::Required));
-        if (value.is_none() && !is_lacking) || !applies(cx, clause, object) {
-            return;
+    fn outcome_if_unenforced(&self, node: Node) -> Option<&'static str> {
+        if self.unenforced.is_empty() {
+            return None;
         }
-        cx.ceiling = if clause.is_warning { Severity::Warning } else { Severity::Error };
-        match value {
-            Some(value) if self.is_dropped(value) && !drops_field(clause) => {}
-            Some(value) if !is_lacking => demands::check_all(cx, clause, clause.demands, value),
-            _ => demands::report_missing(cx, clause, object),
-        }
+        node.ancestors().find_map(|around| self.unenforced.get(&around.id()).copied())
     }
 }
 
-fn applies(cx: &Context, clause: &Clause, object: Node) -> bool {
-    // A condition on a field that is itself wrong says nothing about what the author wants.
-    let is_trusted = |path| {
-        object
-            .at(path)
-            .map_or(!cx.was_intended(object, path), |value| value.is_collection() || cx.is_sound(value))
+pub(super) fn check_clauses(cx: &mut Context, clauses: &[Clause], object: Node) {
+    let keys = object.entries().fold(1, |bits, entry| bits | key_bit(entry.key().as_bytes()));
+    for clause in clauses.iter().filter(|clause| clause.trigger & keys != 0) {
+        check_clause(cx, clause, object);
+    }
+}
+
+fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
+    let value = match (clause.path, clause.is_nested) {
+        ("", _) => Some(object),
+        (path, true) => object.at(path),
+        (name, false) => object.get(name),
     };
+    let value = value.filter(|&value| !clause.zero_is_unset || !is_zero(value));
+    let is_lacking =
+        value.is_none_or(|value| value.is_list() && value.items().len() == 0) && requires(clause.demands);
+    if (value.is_none() && !is_lacking) || !applies(cx, clause, object) {
+        return;
+    }
+    let outer = (cx.ceiling, cx.caveat);
+    if clause.is_warning(cx.minor()) {
+        cx.ceiling = Severity::Warning;
+    }
+    cx.caveat = clause.caveat(cx.minor()).or(cx.caveat);
+    match value {
+        Some(value) if cx.is_dropped(value) && !is_exemption(clause) => {}
+        Some(value) if !is_lacking => demands::check_all(cx, clause, clause.demands, value),
+        _ => demands::report_missing(cx, clause, object),
+    }
+    (cx.ceiling, cx.caveat) = outer;
+}
+
+fn applies(cx: &Context, clause: &Clause, object: Node) -> bool {
     clause.applies_to(cx.minor(), cx.object.kind)
-        && clause.condition.is_none_or(|condition| condition.holds(object) && is_trusted(condition.path))
+        && clause.condition.is_none_or(|condition| {
+            let value = object.at(condition.path).filter(|&value| !cx.is_dropped(value));
+            // A condition on a field that is itself wrong says nothing about what the author wants.
+            condition.holds(value)
+                && match value {
+                    Some(value) => value.is_collection() || cx.is_sound(value),
+                    None => !cx.was_intended(object, condition.path),
+                }
+        })
 }
 
 fn is_zero(value: Node) -> bool {
@@ -129,45 +167,51 @@ fn is_zero(value: Node) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
     use super::*;
     use crate::schema::{Graph, Release};
+
+    /// Whether each path that a clause names has been found in some release, by the clause's address.
+    type Found = BTreeMap<(usize, &'static str), (bool, String)>;
+
+    fn follow<'g>(schema: Option<Schema<'g>>, path: &str) -> Option<Schema<'g>> {
+        let mut steps = path.split('.').filter(|step| !step.is_empty());
+        steps.try_fold(schema?, |schema, step| Some(schema.field(step)?.schema.innermost()))
+    }
+
+    fn look_up(found: &mut Found, clauses: &'static [Clause], schema: Option<Schema>, owner: &str) {
+        for clause in clauses {
+            let value = follow(schema, clause.path);
+            let members = clause.demands.iter().flat_map(demands::members).map(|&member| (value, member));
+            let condition = clause.condition.map(|condition| (schema, condition.path));
+            for (within, path) in members.chain(condition).chain([(schema, clause.path)]) {
+                let key = (std::ptr::from_ref(clause).addr(), path);
+                found.entry(key).or_insert_with(|| (false, owner.into())).0 |= follow(within, path).is_some();
+            }
+            for inner in clause.demands.iter().flat_map(demands::inner_clauses) {
+                look_up(found, inner, value, owner);
+            }
+        }
+    }
 
     /// A misspelt type or field would switch its rule off without a sound.
     #[test]
     fn every_rule_names_a_type_and_fields_that_exist() {
-        let mut unseen = std::collections::BTreeSet::new();
-        let named = |name: &'static str, rules: &'static Attached| {
-            let fields = |clause: &'static Clause| {
-                let condition = clause.condition.map(|condition| condition.path);
-                let members =
-                    clause.demands.iter().flat_map(|demand| demands::members(demand).iter().copied());
-                let members = members.filter(|_| clause.path.is_empty());
-                [clause.path]
-                    .into_iter()
-                    .chain(condition)
-                    .chain(members)
-                    .map(|path| (rules.clauses.as_ptr(), path))
-            };
-            let type_itself = (std::ptr::from_ref(rules).cast(), "");
-            rules.clauses.iter().flat_map(fields).chain([type_itself]).map(move |entry| (entry, name))
-        };
-        let mut types = FxHashMap::default();
+        let mut found = Found::new();
+        let mut unseen_types = BTreeSet::new();
         for (name, all) in BY_TYPE.iter() {
-            for (entry, name) in all.iter().flat_map(|rules| named(name, rules)) {
-                unseen.insert(entry);
-                types.insert(entry, name);
-            }
+            unseen_types.extend(all.iter().map(|rules| (rules.scope, *name)));
         }
         for schema in Release::all().flat_map(|release| Graph::bundled(release).definitions()) {
-            for (entry, _) in attached_to(schema).flat_map(|rules| named("", rules)) {
-                let mut steps = entry.1.split('.').filter(|step| !step.is_empty());
-                if steps.try_fold(schema, |schema, step| Some(schema.field(step)?.schema)).is_some() {
-                    unseen.remove(&entry);
-                }
+            let name = schema.short_type_name();
+            for rules in attached_to(schema) {
+                unseen_types.remove(&(rules.scope, name));
             }
+            clauses_of(schema, true).for_each(|clauses| look_up(&mut found, clauses, Some(schema), name));
         }
-        let unseen: Vec<String> =
-            unseen.iter().map(|entry| format!("{}.{}", types[entry], entry.1)).collect();
-        assert_eq!(unseen, Vec::<String>::new());
+        let unseen = found.iter().filter(|(_, (is_found, _))| !is_found);
+        let unseen: Vec<_> = unseen.map(|((_, path), (_, owner))| format!("{owner}: {path}")).collect();
+        assert_eq!((unseen_types, unseen), Default::default());
     }
 }

@@ -5,10 +5,14 @@
 
 mod demands;
 mod engine;
+mod seen;
 mod teaching;
 pub mod vocabulary;
 
 mod container_port;
+pub mod metadata;
+pub mod resource_names;
+mod selectors;
 
 pub(super) use engine::TypedValues;
 pub use teaching::{Lesson, lesson};
@@ -16,4 +20,5 @@ pub use teaching::{Lesson, lesson};
 const ALL: &[&[vocabulary::TypeRules]] = &[
     // One line for each file, by name.
     container_port::RULES,
+    selectors::RULES,
 ];

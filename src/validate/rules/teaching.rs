@@ -1,6 +1,6 @@
 //! Puts the rules on a field into words, from the same definitions that the checker runs.
 
-use super::demands::{condition_of, members};
+use super::demands::{condition_of, inner_clauses, members};
 use super::engine::clauses_of;
 use super::vocabulary::*;
 use crate::schema::{Field, Release, Schema};
@@ -18,39 +18,68 @@ pub struct Lesson {
 
 /// `trail` holds the fields that lead from `root`, the schema of `kind`, to the one in question.
 pub fn lesson(release: Release, kind: &str, root: Schema, trail: &[Field]) -> Lesson {
-    let mut lesson = Lesson::default();
+    let mut teacher = Teacher { minor: release.minor(), kind, around: Vec::new(), lesson: Lesson::default() };
     let owners = std::iter::once(root).chain(trail.iter().map(|field| field.schema.innermost()));
     for (depth, owner) in owners.enumerate() {
-        let below = &trail[depth..];
-        for clause in clauses_of(owner).filter(|clause| clause.applies_to(release.minor(), kind)) {
-            let steps = || clause.path.split('.').filter(|step| !step.is_empty());
-            let leads_to = |fields: &[Field]| steps().eq(fields.iter().map(|field| field.name));
-            if leads_to(below) {
-                clause.demands.iter().for_each(|demand| lesson.add(clause, demand));
-            } else if let Some((last, _)) = below.split_last().filter(|(_, above)| leads_to(above)) {
-                let on_siblings = clause.demands.iter().filter(|demand| members(demand).contains(&last.name));
-                on_siblings.for_each(|demand| lesson.add(clause, demand));
-            }
-        }
+        let below: Vec<&str> = trail[depth..].iter().map(|field| field.name).collect();
+        clauses_of(owner, depth == 0).for_each(|clauses| teacher.read(clauses, &below));
     }
-    lesson
+    teacher.lesson
 }
 
-impl Lesson {
-    fn add(&mut self, clause: &Clause, demand: &Demand) {
-        let is_absolute = clause.condition.is_none() && !clause.is_warning;
+struct Teacher<'k> {
+    minor: u16,
+    kind: &'k str,
+    /// The clause in hand, after those that hold it through `Fields`.
+    around: Vec<&'static Clause>,
+    lesson: Lesson,
+}
+
+impl Teacher<'_> {
+    /// `below` leads from the object that `clauses` are about to the field in question.
+    fn read(&mut self, clauses: &'static [Clause], below: &[&str]) {
+        for clause in clauses {
+            let steps: Vec<&str> = clause.path.split('.').filter(|step| !step.is_empty()).collect();
+            let Some(rest) = below.strip_prefix(steps.as_slice()) else { continue };
+            if !clause.applies_to(self.minor, self.kind) {
+                continue;
+            }
+            self.around.push(clause);
+            for demand in clause.demands {
+                if rest.is_empty() || matches!(rest, [field] if members(demand).contains(field)) {
+                    self.add(demand);
+                }
+                inner_clauses(demand).into_iter().for_each(|inner| self.read(inner, rest));
+            }
+            self.around.pop();
+        }
+    }
+
+    fn add(&mut self, demand: &Demand) {
+        let is_warning = self.around.iter().any(|clause| clause.is_warning(self.minor));
+        let conditions: String = self.around.iter().map(|clause| condition_of(clause)).collect();
+        let is_absolute = conditions.is_empty() && !is_warning;
+        let lesson = &mut self.lesson;
         match *demand {
-            Required if is_absolute => self.is_required = true,
-            DefaultsTo(value) if is_absolute => self.default = Some(value),
-            OneOf(values) if is_absolute => self.allowed = Some(values),
+            Required if is_absolute => lesson.is_required = true,
+            DefaultsTo(value) if is_absolute => lesson.default = Some(value),
+            // A workload may narrow what its pod's type allows.
+            OneOf(values) if is_absolute => {
+                lesson.allowed = lesson.allowed.filter(|known| known.len() < values.len()).or(Some(values));
+            }
             _ => {
-                let Some(words) = words(demand) else { return };
-                let is_explained = matches!(demand, Forbidden(reason) if !reason.is_empty());
-                let condition = if is_explained { String::new() } else { condition_of(clause) };
-                let line =
-                    format!("{words}{condition}{}", if clause.is_warning { " (a warning)" } else { "" });
-                if !self.demands.contains(&line) {
-                    self.demands.push(line);
+                let Some(mut line) = words(demand) else { return };
+                if !matches!(demand, Forbidden(reason) if !reason.is_empty()) {
+                    line += &conditions;
+                }
+                if let Some(caveat) = self.around.iter().rev().find_map(|clause| clause.caveat(self.minor)) {
+                    line += &format!("; {caveat}");
+                }
+                if is_warning {
+                    line += " (a warning)";
+                }
+                if !lesson.demands.contains(&line) {
+                    lesson.demands.push(line);
                 }
             }
         }
@@ -62,8 +91,11 @@ pub(super) fn words(demand: &Demand) -> Option<String> {
         Required => "required".into(),
         Forbidden(reason) => format!("cannot be set {reason}").trim_end().into(),
         DefaultsTo(value) => format!("defaults to `{value}`"),
-        Unchecked("") | Check("", _) => return None,
-        Unchecked(text) | Check(text, _) => text.into(),
+        Unchecked("") | Check("", _) | Fields(_) => return None,
+        Note(text) | Unchecked(text) | Check(text, _) => text.into(),
+        Gated(gate) => format!("dropped unless the feature gate `{gate}` is on, which by default it is not"),
+        Unenforced(outcome) => format!("mistakes in here are warnings: {outcome}"),
+        PrefixOf(format) => format!("may end in `-`, and otherwise {}", format.description),
         Deprecated(advice) => format!("deprecated; {advice}"),
         Is(format) => format.description.into(),
         OneOf(values) => any_of(values),

@@ -2,7 +2,10 @@
 
 pub use Demand::*;
 
-pub use super::demands::unsupported_value;
+use crate::validate::context::Caveat;
+
+pub use super::demands::{report_conflict, report_unknown_name, unsupported_value};
+pub use super::seen::Seen;
 pub use crate::text::words::{all_of, any_of, quoted};
 pub use crate::validate::formats::*;
 pub use crate::validate::quantity::Quantity;
@@ -36,12 +39,21 @@ pub enum Demand {
     Forbidden(&'static str),
     /// Shown to the user, not checked.
     DefaultsTo(&'static str),
+    /// Shown to the user, not checked: it teaches a rule that a `Check` on an outer object enforces.
+    Note(&'static str),
+    /// Behind this feature gate, which is off by default: the server drops it, and we warn of that.
+    /// Like `Unchecked` and `Unenforced`, it must come first in a clause that is not inside `Fields`.
+    Gated(&'static str),
+    /// The server lets mistakes in here pass for now, so they are warnings. The text says what follows.
+    Unenforced(&'static str),
     /// The server drops it or never looks at it, so no rules apply inside. The text is shown to the user.
     Unchecked(&'static str),
     /// The server warns when it is set. The text says what to do instead.
     Deprecated(&'static str),
     /// Applies to strings only, so it can stand beside a range on an int-or-string.
     Is(Format),
+    /// Once the server has added five random characters, as it does to `generateName`.
+    PrefixOf(Format),
     OneOf(&'static [&'static str]),
     /// Ranges apply to integers only.
     Between(i64, i64),
@@ -52,6 +64,8 @@ pub enum Demand {
     MaxItems(usize),
     /// Of each item of a list, or each value of a map. A null there counts as `""`.
     Each(&'static [Demand]),
+    /// Of an object in this place only, where its type's other uses differ.
+    Fields(&'static [Clause]),
     /// Of each key of a map.
     Keys(Format),
     /// No two scalar items are equal.
@@ -73,11 +87,15 @@ pub struct Clause {
     /// A field, a dotted path of fields, or empty for the object itself.
     pub(super) path: &'static str,
     pub(super) is_nested: bool,
+    /// The [`key_bit`] of the path's first step, or every bit if the clause must run when that is unset.
+    pub(super) trigger: u64,
     pub(super) demands: &'static [Demand],
     pub(super) zero_is_unset: bool,
     /// The first minor release that it applies to, and the first that it no longer does.
     pub(super) releases: (u16, u16),
-    pub(super) is_warning: bool,
+    /// Likewise, the releases in which a breach is an error and not a warning.
+    pub(super) refusing: (u16, u16),
+    pub(super) reason: &'static str,
     pub(super) condition: Option<Condition>,
     pub(super) kinds: Kinds,
 }
@@ -99,11 +117,13 @@ pub(super) enum Kinds {
 pub const fn field(path: &'static str, demands: &'static [Demand]) -> Clause {
     Clause {
         path,
-        is_nested: has_dot(path.as_bytes()),
+        is_nested: first_step(path).len() < path.len(),
+        trigger: if path.is_empty() || requires(demands) { u64::MAX } else { key_bit(first_step(path)) },
         demands,
         zero_is_unset: true,
         releases: (0, u16::MAX),
-        is_warning: false,
+        refusing: (0, u16::MAX),
+        reason: "",
         condition: None,
         kinds: Kinds::Except(&[]),
     }
@@ -119,10 +139,26 @@ pub const fn object(demands: &'static [Demand]) -> Clause {
     pointer("", demands)
 }
 
-const fn has_dot(path: &[u8]) -> bool {
-    match path {
+const fn first_step(path: &str) -> &[u8] {
+    let (path, mut length) = (path.as_bytes(), 0);
+    while length < path.len() && path[length] != b'.' {
+        length += 1;
+    }
+    path.split_at(length).0
+}
+
+pub(super) const fn requires(demands: &[Demand]) -> bool {
+    match demands {
         [] => false,
-        [first, rest @ ..] => *first == b'.' || has_dot(rest),
+        [first, rest @ ..] => matches!(first, Required) || requires(rest),
+    }
+}
+
+/// One of 64 bits. The bits of an object's keys rule out most clauses without a search for their field.
+pub(super) const fn key_bit(key: &[u8]) -> u64 {
+    match key {
+        [first, .., last] => 1 << ((*first as usize * 5 + *last as usize * 3 + key.len() * 7) % 64),
+        _ => 1,
     }
 }
 
@@ -139,7 +175,22 @@ impl Clause {
 
     /// Makes its errors warnings: the server only warns, the cluster's settings decide, or we are in doubt.
     pub const fn warning(self) -> Self {
-        Self { is_warning: true, ..self }
+        Self { refusing: (0, 0), ..self }
+    }
+
+    /// An error from 1.`minor` on. Older releases get a warning that says so.
+    pub const fn refused_from(self, minor: u16) -> Self {
+        Self { refusing: (minor, self.refusing.1), ..self }
+    }
+
+    /// A warning from 1.`minor` on, where the rule may have been eased and no server could be asked.
+    pub const fn unconfirmed_from(self, minor: u16) -> Self {
+        Self { refusing: (self.refusing.0, minor), ..self }
+    }
+
+    /// Ends the clause's messages and its lesson, after a semicolon.
+    pub const fn because(self, reason: &'static str) -> Self {
+        Self { reason, ..self }
     }
 
     /// Only when the scalar at `path` is one of `values`. `""` stands for unset; booleans are `true` and `false`.
@@ -161,6 +212,19 @@ impl Clause {
         Self { kinds: Kinds::Except(kinds), ..self }
     }
 
+    pub(super) fn is_warning(&self, minor: u16) -> bool {
+        !(self.refusing.0..self.refusing.1).contains(&minor)
+    }
+
+    pub(super) fn caveat(&self, minor: u16) -> Option<Caveat> {
+        match self.refusing {
+            _ if !self.reason.is_empty() => Some(Caveat::Text(self.reason)),
+            (first, _) if minor < first => Some(Caveat::RefusedFrom(first)),
+            (_, end) if end != 0 && minor >= end => Some(Caveat::Unconfirmed),
+            _ => None,
+        }
+    }
+
     pub(super) fn applies_to(&self, minor: u16, kind: &str) -> bool {
         (self.releases.0..self.releases.1).contains(&minor)
             && match self.kinds {
@@ -171,8 +235,8 @@ impl Clause {
 }
 
 impl Condition {
-    pub(super) fn holds(&self, object: Node) -> bool {
-        let text = match object.at(self.path).map(|value| (value, value.value())) {
+    pub(super) fn holds(&self, value: Option<Node>) -> bool {
+        let text = match value.map(|value| (value, value.value())) {
             None => "",
             Some((_, Value::Bool(true))) => "true",
             Some((_, Value::Bool(false))) => "false",

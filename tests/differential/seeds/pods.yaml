@@ -295,3 +295,21 @@ spec:
     - {name: photon, photonPersistentDisk: {pdID: data}}
     - {name: scaleio, scaleIO: {gateway: "https://example.com", system: main, volumeName: data, secretRef: {name: sio}}}
     - {name: storageos, storageos: {volumeName: data, volumeNamespace: shop, secretRef: {name: sos}}}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: annotated
+  annotations:
+    container.apparmor.security.beta.kubernetes.io/app: localhost/web
+    container.seccomp.security.alpha.kubernetes.io/app: runtime/default
+    seccomp.security.alpha.kubernetes.io/pod: localhost/web.json
+    controller.kubernetes.io/pod-deletion-cost: "10"
+spec:
+  securityContext: {seccompProfile: {type: Localhost, localhostProfile: web.json}}
+  containers:
+    - name: app
+      image: "example.com/web:1.0"
+      securityContext:
+        seccompProfile: {type: RuntimeDefault}
+        appArmorProfile: {type: Localhost, localhostProfile: web}

@@ -141,3 +141,22 @@ spec:
       backoffLimit: 2
       template:
         spec: {restartPolicy: OnFailure, containers: [{name: app, image: "example.com/task:1.0"}]}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {generateName: task-}
+spec:
+  template:
+    metadata:
+      labels: {task: once}
+      annotations: {container.apparmor.security.beta.kubernetes.io/app: runtime/default}
+    spec:
+      restartPolicy: Never
+      resources: {limits: {cpu: "2", memory: 1Gi, hugepages-2Mi: 4Mi}}
+      initContainers:
+        - {name: proxy, image: "example.com/proxy:1.0", restartPolicy: Always, readinessProbe: {tcpSocket: {port: 80}}}
+      containers:
+        - name: app
+          image: "example.com/task:1.0"
+          resources: {requests: {memory: 64Mi}, limits: {cpu: 500m, example.com/gpu: 1}}
+          securityContext: {appArmorProfile: {type: RuntimeDefault}}
