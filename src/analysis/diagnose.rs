@@ -1,9 +1,6 @@
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use crate::schema::Catalog;
-use crate::schema::import::crd;
 use crate::validate::{Findings, check_document};
 use crate::yaml::{self, Chunk};
 
@@ -19,15 +16,4 @@ pub fn diagnose(text: &str, catalog: &Catalog) -> Findings {
     } else {
         chunks.into_par_iter().map(check).reduce(Findings::default, Findings::and)
     }
-}
-
-/// `catalog` with the kinds that the CRDs in `text` define.
-pub fn catalog_with_crds_in(text: &str, mut catalog: Catalog) -> Catalog {
-    let may_define = |chunk: &Chunk| chunk.span.of(text).contains("CustomResourceDefinition");
-    for document in yaml::split(text).into_iter().filter(may_define).map(|chunk| yaml::parse(text, chunk)) {
-        for object in document.objects().into_iter().filter(|&object| crd::is_crd(object)) {
-            catalog.extend(crd::kinds(object, catalog.release()).into_iter().map(Arc::new));
-        }
-    }
-    catalog
 }

@@ -5,5 +5,5 @@ mod diagnose;
 mod target;
 
 pub use describe::{AllowedValue, Description, describe};
-pub use diagnose::{catalog_with_crds_in, diagnose};
+pub use diagnose::diagnose;
 pub use target::{Target, TargetError};

@@ -111,7 +111,7 @@ fn after_group<'t>(kind: &Kind, rest: &'t str) -> Option<&'t str> {
 
 fn unknown_kind(catalog: &Catalog, name: &str, api_version: Option<&str>) -> TargetError {
     let elsewhere = catalog.called(name);
-    let names = catalog.kinds().iter().flat_map(|kind| [kind.name(), &kind.names.plural]);
+    let names = catalog.kinds_at_hand().flat_map(|kind| [kind.name(), &kind.names.plural]);
     let hint = match (api_version, closest(name, names)) {
         (Some(api_version), _) if !elsewhere.is_empty() => {
             format!(

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::global::Global;
-use crate::analysis::{catalog_with_crds_in, diagnose};
+use crate::analysis::diagnose;
 use crate::files;
 use crate::schema::Catalog;
 use crate::text::LineIndex;
@@ -47,7 +47,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
 fn check(path: &Path, catalog: &Catalog) -> anyhow::Result<Vec<Value>> {
     let text = files::read_file(path).with_context(|| format!("cannot read {}", path.display()))?.text;
     let lines = LineIndex::new(&text);
-    let findings = diagnose(&text, &catalog_with_crds_in(&text, catalog.clone()));
+    let findings = diagnose(&text, &catalog.with_crds_in(&path.to_string_lossy(), &text));
     let rows = findings.diagnostics.iter().map(|found| {
         let start = lines.position(&text, found.span.start());
         json!({"file": path.to_string_lossy(), "line": start.line + 1, "column": start.column + 1, "path": found.path,

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::{Args, ColorChoice};
 
-use crate::analysis::catalog_with_crds_in;
 use crate::files;
-use crate::schema::{Catalog, Release};
+use crate::schema::import::crd;
+use crate::schema::{Catalog, Precedence, Release};
 
 #[derive(Args)]
 pub struct Global {
@@ -34,7 +34,10 @@ impl Global {
             if !path.is_dir() {
                 let contents =
                     files::read_file(&path).with_context(|| format!("cannot read {}", path.display()))?;
-                catalog = catalog_with_crds_in(&contents.text, catalog);
+                catalog.add(
+                    Precedence::Flag,
+                    crd::kinds_in(&path.to_string_lossy(), &contents.text, self.release()),
+                );
             }
         }
         Ok(catalog)

@@ -58,6 +58,7 @@ fn kind(graph: &'static Graph, record: &KindRecord) -> Option<Kind> {
         plural: text(record.plural),
         short_names: text(record.short_names),
         categories: text(record.categories),
+        guess: None,
     };
     let mut kind = Kind::bundled(names, graph.schema(record.node.get())?);
     kind.verbs = text(record.verbs);

@@ -2,9 +2,12 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
 
-use super::{Graph, Schema};
+use serde::{Deserialize, Serialize};
 
-/// One kind in one API version, such as `apps/v1` Deployment.
+use super::{Graph, Names, Schema};
+
+/// One kind in one API version, such as `apps/v1` Deployment. All but its schema can be serialised.
+#[derive(Serialize, Deserialize)]
 pub struct Kind {
     pub names: Names,
     pub origin: Origin,
@@ -15,26 +18,22 @@ pub struct Kind {
     pub is_served_by_default: bool,
     /// Whether `status` is a subresource, which the server ignores on create. Only CRDs say.
     pub has_status_subresource: bool,
+    pub scale: Option<Scale>,
     /// A CRD's notice for a deprecated version; empty if it gives no words of its own.
     pub deprecation: Option<String>,
+    #[serde(skip)]
     body: Body,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Names {
-    /// Empty for the core group.
-    pub group: Cow<'static, str>,
-    pub version: Cow<'static, str>,
-    pub kind: Cow<'static, str>,
-    /// Empty for what is no resource of its own: a List, a subresource, a Status.
-    pub plural: Cow<'static, str>,
-    /// Joined by spaces.
-    pub short_names: Cow<'static, str>,
-    /// Joined by spaces.
-    pub categories: Cow<'static, str>,
+/// Where a CRD's scale subresource finds its values, as paths such as `.spec.replicas`. One may be empty.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Scale {
+    pub spec_replicas: String,
+    pub status_replicas: String,
+    pub label_selector: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     Bundled,
     Crd,
@@ -48,11 +47,18 @@ pub enum Origin {
 pub struct SchemaError(pub String);
 
 /// A graph and the node in it that is the kind's schema.
-type Loaded = Result<(Arc<Graph>, u32), SchemaError>;
+pub(super) type Loaded = Result<(Arc<Graph>, u32), SchemaError>;
 
+/// A value that is worked out when it is first asked for.
+pub(super) type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
+
+#[derive(Default)]
 enum Body {
+    #[default]
+    Absent,
     Bundled(Schema<'static>),
-    Imported(LazyLock<Loaded, Box<dyn FnOnce() -> Loaded + Send>>),
+    Imported(Lazy<Loaded>),
+    Borrowed(Lazy<Result<Arc<Kind>, SchemaError>>),
 }
 
 impl Kind {
@@ -61,8 +67,13 @@ impl Kind {
     }
 
     /// A kind whose schema is imported when it is first asked for, so unused kinds cost little.
-    pub fn lazy(names: Names, origin: Origin, load: impl FnOnce() -> Loaded + Send + 'static) -> Self {
+    pub(super) fn lazy(names: Names, origin: Origin, load: impl FnOnce() -> Loaded + Send + 'static) -> Self {
         Self::new(names, origin, Body::Imported(LazyLock::new(Box::new(load))))
+    }
+
+    /// Gives a deserialised kind its schema back: that of the kind that `find` reads when it is first needed.
+    pub fn backed_by(self, find: impl FnOnce() -> Result<Arc<Self>, SchemaError> + Send + 'static) -> Self {
+        Self { body: Body::Borrowed(LazyLock::new(Box::new(find))), ..self }
     }
 
     fn new(names: Names, origin: Origin, body: Body) -> Self {
@@ -73,19 +84,29 @@ impl Kind {
             is_namespaced: true,
             is_served_by_default: true,
             has_status_subresource: false,
+            scale: None,
             deprecation: None,
             body,
         }
     }
 
     pub fn schema(&self) -> Result<Schema<'_>, SchemaError> {
+        let absent = || SchemaError(format!("{} has no schema", self.name()));
         match &self.body {
+            Body::Absent => Err(absent()),
             Body::Bundled(schema) => Ok(*schema),
             Body::Imported(loaded) => {
                 let (graph, node) = loaded.as_ref().map_err(Clone::clone)?;
-                graph.schema(*node).ok_or_else(|| SchemaError(format!("{} has no schema", self.name())))
+                graph.schema(*node).ok_or_else(absent)
             }
+            Body::Borrowed(lender) => lender.as_ref().map_err(Clone::clone)?.schema(),
         }
+    }
+
+    /// What was wrong with its schema, if that has been asked for.
+    pub(super) fn failure(&self) -> Option<&SchemaError> {
+        let Body::Imported(loaded) = &self.body else { return None };
+        LazyLock::get(loaded)?.as_ref().err()
     }
 
     pub fn name(&self) -> &str {
@@ -110,8 +131,7 @@ impl Kind {
     }
 
     pub fn has_api_version(&self, api_version: &str) -> bool {
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-        self.group() == group && self.version() == version
+        self.names.has_api_version(api_version)
     }
 
     pub fn short_names(&self) -> impl Iterator<Item = &str> {
@@ -129,8 +149,7 @@ impl Kind {
 
     /// Whether `name` is its kind, its plural or a short name, in any case.
     pub fn is_called(&self, name: &str) -> bool {
-        let mut names = [self.name(), &self.names.plural].into_iter().chain(self.short_names());
-        !name.is_empty() && names.any(|own| own.eq_ignore_ascii_case(name))
+        self.names.include(name)
     }
 
     /// Sorts first the kind that a bare name means: served, built in, in its usual group, at its best version.

@@ -5,13 +5,15 @@ mod catalog;
 mod graph;
 pub mod import;
 mod kind;
+mod names;
 mod node;
 mod release;
 mod tables;
 
-pub use catalog::Catalog;
+pub use catalog::{Catalog, Precedence, Unread};
 pub use graph::Graph;
-pub use kind::{Kind, Names, Origin, SchemaError};
+pub use kind::{Kind, Origin, Scale, SchemaError};
+pub use names::{Guess, Names};
 pub use node::{Field, Schema};
 pub use release::Release;
 pub use tables::Type;

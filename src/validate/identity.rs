@@ -82,7 +82,7 @@ fn report_unknown(cx: &mut Context, api_version: Node, kind: Node) {
     let likely = likely_kind(catalog, object);
     // A CRD's group needs a dot, and a dotted group may gain kinds from CRDs that we have not seen.
     let is_built_in = !group.contains('.')
-        || catalog.kinds().iter().any(|known| known.origin == Origin::Bundled && known.group() == group);
+        || catalog.kinds_at_hand().any(|known| known.origin == Origin::Bundled && known.group() == group);
     let is_defined = catalog.named(object.kind).any(|known| known.group() == group);
     if !is_built_in && !is_defined {
         let hint = match likely {
@@ -132,7 +132,7 @@ fn likely_kind<'c>(catalog: &'c Catalog, object: Object) -> Option<&'c Arc<Kind>
             .min_by_key(|kind| (!kind.has_api_version(object.api_version), kind.group() != group))
     };
     best(object.kind).or_else(|| {
-        let neighbours = catalog.kinds().iter().filter(|kind| kind.group() == group || !group.contains('.'));
+        let neighbours = catalog.kinds_at_hand().filter(|kind| kind.group() == group || !group.contains('.'));
         best(closest(object.kind, neighbours.map(|kind| kind.name()))?)
     })
 }

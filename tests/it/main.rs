@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it is linked once.
 
 mod bundle;
+mod catalog;
 mod reading;
 mod structure;
 mod support;

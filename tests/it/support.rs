@@ -1,12 +1,12 @@
-use kubescry::analysis::{catalog_with_crds_in, diagnose};
+use kubescry::analysis::diagnose;
 use kubescry::schema::Catalog;
 use kubescry::text::LineIndex;
 use kubescry::validate::Diagnostic;
 
 /// The diagnostics of `text` under a release such as "1.34", with any CRDs in it applied.
 pub fn diagnostics(release: &str, text: &str) -> Vec<Diagnostic> {
-    let catalog = catalog_with_crds_in(text, Catalog::new(release.parse().unwrap()));
-    diagnose(text, &catalog).diagnostics
+    let catalog = Catalog::new(release.parse().unwrap());
+    diagnose(text, &catalog.with_crds_in("input.yaml", text)).diagnostics
 }
 
 /// One line for each diagnostic under 1.34: `LINE severity[rule] «underlined» message`.
@@ -33,4 +33,11 @@ pub fn pod(spec: &str) -> String {
 /// How many cases a seeded test runs. `KUBESCRY_FUZZ=100` multiplies them, for a longer search.
 pub fn cases(usual: usize) -> usize {
     usual * std::env::var("KUBESCRY_FUZZ").ok().and_then(|factor| factor.parse().ok()).unwrap_or(1)
+}
+
+/// The program, kept away from the user's stored schemas.
+pub fn kubescry() -> std::process::Command {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_kubescry"));
+    command.env("KUBESCRY_DATA_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/no-store"));
+    command
 }
