@@ -1,10 +1,13 @@
 //! All that is known about a field, for the detail pane and `explain` alike.
 
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Target;
-use crate::schema::{Release, SchemaError};
+use crate::schema::{Api, Catalog, History, Kind, Origin, Release, Schema, SchemaError, is_deprecated};
 use crate::validate::rules;
 
 /// The text in here comes from schemas, so whoever prints it makes it inert.
@@ -27,6 +30,22 @@ pub struct Description {
     pub description: String,
     /// About its type, if that has a description of its own.
     pub type_description: String,
+    /// Of the field, or of the kind's API version when the target is the kind itself.
+    pub history: History,
+    pub deprecated: bool,
+    /// A sentence to show first when the kind's API is gone, not there yet, deprecated or off by default.
+    pub notice: Option<String>,
+}
+
+impl Description {
+    /// Such as "added in 1.29". A field that was deprecated before the oldest release is just "deprecated".
+    pub fn history_phrases(&self) -> Vec<String> {
+        let mut phrases = self.history.phrases();
+        if self.deprecated && self.history.deprecated.is_none() {
+            phrases.insert(usize::from(self.history.added.is_some()), "deprecated".into());
+        }
+        phrases
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -42,9 +61,7 @@ pub fn describe(release: Release, target: &Target) -> Result<Description, Schema
     let (description, meanings) = split_meanings(schema.description());
     let values = match lesson.allowed {
         Some(values) => values.iter().map(|&value| value.into()).collect(),
-        None => {
-            enum_values(&keywords).or_else(|| enum_values(&schema.innermost().keywords())).unwrap_or_default()
-        }
+        None => enum_values(schema).unwrap_or_default(),
     };
     Ok(Description {
         type_label: schema.type_label(),
@@ -59,15 +76,45 @@ pub fn describe(release: Release, target: &Target) -> Result<Description, Schema
         merging: merging(&keywords),
         description: description.into(),
         type_description: schema.innermost().type_description().into(),
+        history: target.history(),
+        deprecated: !trail.is_empty() && is_deprecated(schema),
+        notice: notice(release, &target.kind),
     })
+}
+
+fn notice(release: Release, kind: &Kind) -> Option<String> {
+    if kind.origin != Origin::Bundled {
+        return kind
+            .deprecation
+            .clone()
+            .map(|words| if words.is_empty() { "deprecated".into() } else { words });
+    }
+    let api = Api::of(kind);
+    let catalog = bundled_catalog(release);
+    let notice = api.notice(catalog, api.standing(catalog)?);
+    let is_foreign = catalog.find(&kind.api_version(), kind.name()).is_none();
+    let shown = api.nearest_to(release).filter(|_| is_foreign);
+    Some(notice + &shown.map(|(from, _)| format!(". This is its schema in {from}")).unwrap_or_default())
+}
+
+/// Made once for each release, because every field that is described asks for it.
+fn bundled_catalog(release: Release) -> &'static Catalog {
+    static CATALOGS: LazyLock<FxHashMap<Release, OnceLock<Catalog>>> =
+        LazyLock::new(|| Release::all().map(|release| (release, OnceLock::new())).collect());
+    CATALOGS[&release].get_or_init(|| Catalog::new(release))
 }
 
 fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
-fn enum_values(keywords: &Map<String, Value>) -> Option<Vec<String>> {
-    Some(keywords.get("enum")?.as_array()?.iter().map(plain).collect())
+/// The values that the schema lists for a field, or for its items.
+pub(super) fn enum_values(schema: Schema) -> Option<Vec<String>> {
+    let listed = |schema: Schema| {
+        let keywords = schema.has_keywords().then(|| schema.keywords())?;
+        Some(keywords.get("enum")?.as_array()?.iter().map(plain).collect())
+    };
+    listed(schema).or_else(|| listed(schema.innermost()))
 }
 
 /// Servers end a description with one line for each value, such as `` - `"TCP"` is the TCP protocol.``

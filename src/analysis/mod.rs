@@ -2,8 +2,10 @@
 
 mod describe;
 mod diagnose;
+mod diff;
 mod target;
 
 pub use describe::{AllowedValue, Description, describe};
 pub use diagnose::diagnose;
+pub use diff::{Change, Diff, FieldChange, KindChange, TypeChanges, diff};
 pub use target::{Target, TargetError};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::schema::{Catalog, Field, Kind, Schema, SchemaError};
+use crate::schema::{Api, Catalog, Field, History, Kind, Origin, Release, Schema, SchemaError};
 use crate::text::words::{any_of, closest, quoted};
 
 /// A place in a kind's schema. Lists and maps take no step: `containers.image` is a container's image.
@@ -30,17 +30,47 @@ impl Target {
 
     /// Takes a kind, plural or short name, then optionally its version and group as in
     /// `deployments.v1.apps`, then fields, all in any case. An index such as `[0]` is passed over.
+    /// A kind that the release lacks is taken from the nearest release that has it.
     pub fn parse(catalog: &Catalog, text: &str, api_version: Option<&str>) -> Result<Self, TargetError> {
         let (name, rest) = text.split_once('.').unwrap_or((text, ""));
-        let mut called = catalog.called(name);
-        called.retain(|kind| api_version.is_none_or(|api_version| kind.has_api_version(api_version)));
-        let qualified = called.iter().filter_map(|&kind| Some((kind, after_group(kind, rest)?)));
-        let (kind, fields) = qualified
-            .min_by_key(|(_, fields)| fields.len())
-            .or(called.first().map(|&kind| (kind, rest)))
-            .ok_or_else(|| unknown_kind(catalog, name, api_version))?;
-        let steps = fields.split('.').map(|step| step.split('[').next().unwrap_or(step));
-        Self::root(kind.clone()).descend(steps.filter(|step| !step.is_empty()))
+        let among = |mut called: Vec<&Arc<Kind>>| {
+            called.retain(|kind| api_version.is_none_or(|api_version| kind.has_api_version(api_version)));
+            let qualified = called.iter().filter_map(|&kind| Some((kind, after_group(kind, rest)?)));
+            let best = qualified.min_by_key(|(_, fields)| fields.len());
+            let (kind, fields) = best.or(called.first().map(|&kind| (kind, rest)))?;
+            Some(Self::root(kind.clone()).descend(steps(fields)))
+        };
+        let in_other_releases = || among(called_in_other_releases(catalog.release(), name));
+        match among(catalog.called(name)) {
+            Some(Ok(target)) => Ok(target),
+            // What was taken for a field may be a group that the kind has left, as in `ingress.extensions`.
+            Some(Err(error)) => in_other_releases()
+                .and_then(Result::ok)
+                .filter(|target| after_group(&target.kind, rest).is_some())
+                .ok_or(error),
+            None => in_other_releases().unwrap_or_else(|| Err(unknown_kind(catalog, name, api_version))),
+        }
+    }
+
+    /// The same kind in `catalog`, and as much of the path as it has there. When its API version is gone this
+    /// is the successor, and when the whole kind is gone it stays as the nearest release had it.
+    pub fn carried_to(&self, catalog: &Catalog) -> Self {
+        let api = Api::of(&self.kind);
+        let kind = catalog.find(&self.kind.api_version(), self.kind.name());
+        let kind =
+            kind.or_else(|| api.counterpart(catalog)).or_else(|| Some(api.nearest_to(catalog.release())?.1));
+        let kind = kind.unwrap_or(&self.kind).clone();
+        let path = self.path[..trail(&kind, &self.path).len()].to_vec();
+        Self { kind, path }
+    }
+
+    /// When the field, or else the kind's API version, came and went. Imported kinds have no history.
+    pub fn history(&self) -> History {
+        match self.path.as_slice() {
+            _ if self.kind.origin != Origin::Bundled => History::default(),
+            [] => Api::of(&self.kind).history(),
+            path => field_history(&self.kind, path),
+        }
     }
 
     /// Follows field names in any case.
@@ -80,7 +110,9 @@ impl Target {
         let lower = name.to_lowercase();
         let partial: Vec<&str> =
             parent.field_names().filter(|field| field.to_lowercase().contains(&lower)).collect();
+        let history = History::of_field_in_type(parent, name).phrases().join(" and ");
         let hint = match closest(name, parent.field_names()) {
+            _ if !history.is_empty() => format!(" in this release; it was {history}"),
             Some(meant) => format!("; did you mean {}?", quoted(meant)),
             None if !partial.is_empty() => format!("; did you mean {}?", any_of(partial)),
             None if parent.fields().len() == 0 => format!("; it is of type {}", parent.type_label()),
@@ -98,6 +130,26 @@ fn trail<'k>(kind: &'k Kind, path: &[String]) -> Vec<Field<'k>> {
     path.iter().scan(root, step).collect()
 }
 
+fn steps(fields: &str) -> impl Iterator<Item = &str> {
+    fields.split('.').map(|step| step.split('[').next().unwrap_or(step)).filter(|step| !step.is_empty())
+}
+
+/// Goes by the path and not by the owning type, because types are renamed and a field arrives with its parent.
+fn field_history(kind: &Kind, path: &[String]) -> History {
+    History::of_field(Release::all().filter_map(|release| {
+        let same = Catalog::bundled_kinds(release).iter().find(|other| Api::of(other) == Api::of(kind))?;
+        Some((release, trail(same, path).get(path.len() - 1).map(|field| field.schema)))
+    }))
+}
+
+/// Nearest release first.
+fn called_in_other_releases(release: Release, name: &str) -> Vec<&'static Arc<Kind>> {
+    let called = Api::all_kinds().filter(|kind| kind.is_called(name));
+    let mut found: Vec<_> = called.filter_map(|kind| Api::of(kind).nearest_to(release)).collect();
+    found.sort_by_key(|&(nearest, kind)| (nearest.minor().abs_diff(release.minor()), kind.preference()));
+    found.into_iter().map(|(_, kind)| kind).collect()
+}
+
 /// What follows the kind's group, with or without its version, if `rest` starts with that.
 fn after_group<'t>(kind: &Kind, rest: &'t str) -> Option<&'t str> {
     let after = |text: &'t str, prefix: &str| {
@@ -112,7 +164,11 @@ fn after_group<'t>(kind: &Kind, rest: &'t str) -> Option<&'t str> {
 fn unknown_kind(catalog: &Catalog, name: &str, api_version: Option<&str>) -> TargetError {
     let elsewhere = catalog.called(name);
     let names = catalog.kinds_at_hand().flat_map(|kind| [kind.name(), &kind.names.plural]);
+    let oldest = Api::declared_as(name, api_version).find_map(|api| Some((api, api.standing(catalog)?)));
     let hint = match (api_version, closest(name, names)) {
+        _ if let Some((api, standing)) = oldest => {
+            format!(" to show; {}", api.notice(catalog, standing))
+        }
         (Some(api_version), _) if !elsewhere.is_empty() => {
             format!(
                 " in {}; try {}",

@@ -1,7 +1,11 @@
 //! The command line. Each command has a file with its arguments and its `run`.
 
 mod check;
+mod diff;
+mod explain;
 mod global;
+mod kinds;
+mod prose;
 
 use std::io;
 use std::process::ExitCode;
@@ -24,6 +28,12 @@ struct Arguments {
 enum Command {
     /// Report what the API server would refuse in manifests
     Check(check::Arguments),
+    /// Describe a kind or one of its fields
+    Explain(explain::Arguments),
+    /// List the kinds that can be browsed and checked
+    Kinds(kinds::Arguments),
+    /// Show what changed in the API between two Kubernetes releases
+    Diff(diff::Arguments),
 }
 
 /// The exit code when a command could not do its job.
@@ -33,6 +43,9 @@ pub fn run() -> ExitCode {
     let Arguments { command, global } = Arguments::parse();
     let outcome = match command {
         Command::Check(arguments) => check::run(&global, &arguments),
+        Command::Explain(arguments) => explain::run(&global, &arguments),
+        Command::Kinds(arguments) => kinds::run(&global, &arguments),
+        Command::Diff(arguments) => diff::run(&global, &arguments),
     };
     outcome.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

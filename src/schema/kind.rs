@@ -123,11 +123,7 @@ impl Kind {
 
     /// As a manifest writes it: `v1`, `apps/v1`.
     pub fn api_version(&self) -> String {
-        if self.group().is_empty() {
-            self.version().into()
-        } else {
-            format!("{}/{}", self.group(), self.version())
-        }
+        super::Api::of(self).api_version()
     }
 
     pub fn has_api_version(&self, api_version: &str) -> bool {
@@ -166,7 +162,7 @@ impl Kind {
 }
 
 /// Kubernetes ranks stable over beta over alpha, then by number. Other names come last.
-fn version_priority(version: &str) -> Option<(u8, u32, u32)> {
+pub(super) fn version_priority(version: &str) -> Option<(u8, u32, u32)> {
     let version = version.strip_prefix('v')?;
     for (stage, word) in [(0, "alpha"), (1, "beta")] {
         if let Some((major, minor)) = version.split_once(word) {

@@ -3,8 +3,10 @@
 mod bundle;
 mod catalog;
 mod graph;
+mod history;
 pub mod import;
 mod kind;
+mod lifecycle;
 mod names;
 mod node;
 mod release;
@@ -12,7 +14,9 @@ mod tables;
 
 pub use catalog::{Catalog, Precedence, Unread};
 pub use graph::Graph;
+pub use history::{History, Moment, is_deprecated};
 pub use kind::{Kind, Origin, Scale, SchemaError};
+pub use lifecycle::{Api, Standing};
 pub use names::{Guess, Names};
 pub use node::{Field, Schema};
 pub use release::Release;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Context, Fix, Rule, key_of, lifecycle};
-use crate::schema::{Catalog, Kind, Origin};
+use crate::schema::{Api, Catalog, Kind, Origin};
 use crate::text::Edit;
 use crate::text::words::{any_of, closest, quoted, same_words};
 use crate::yaml::{Node, Object};
@@ -11,15 +11,18 @@ use crate::yaml::{Node, Object};
 /// The kind whose schema fits `object` best, even if the object names it wrongly.
 pub fn kind_for(catalog: &Catalog, object: Object) -> Option<Arc<Kind>> {
     let exact = catalog.find(object.api_version, object.kind).cloned();
-    exact
-        .or_else(|| lifecycle::from_other_release(catalog, object))
-        .or_else(|| likely_kind(catalog, object).cloned())
+    exact.or_else(|| from_other_release(catalog, object)).or_else(|| likely_kind(catalog, object).cloned())
 }
 
 /// Gives the kind to check the body against, if there is one.
 pub(super) fn check(cx: &mut Context) -> Option<Arc<Kind>> {
     let (catalog, object) = (cx.catalog, cx.object);
     if let Some(kind) = catalog.find(object.api_version, object.kind) {
+        if kind.origin != Origin::Bundled {
+            lifecycle::report_custom_standing(cx, kind);
+        } else if !Api::of(kind).is_settled(kind) {
+            lifecycle::report_standing(cx);
+        }
         return Some(kind.clone());
     }
     if !object.node.is_map() {
@@ -31,16 +34,19 @@ pub(super) fn check(cx: &mut Context) -> Option<Arc<Kind>> {
         );
         return None;
     }
+    if lifecycle::report_standing(cx) {
+        return from_other_release(catalog, object);
+    }
     let (Some(api_version), Some(kind)) = (stated(object, "apiVersion"), stated(object, "kind")) else {
         report_unstated(cx);
         return None;
     };
-    if let Some(kind) = lifecycle::from_other_release(catalog, object) {
-        lifecycle::report_unserved(cx, api_version);
-        return Some(kind);
-    }
     report_unknown(cx, api_version, kind);
     None
+}
+
+fn from_other_release(catalog: &Catalog, object: Object) -> Option<Arc<Kind>> {
+    Some(Api::new(object.api_version, object.kind).nearest_to(catalog.release())?.1.clone())
 }
 
 fn stated<'d>(object: Object<'d>, key: &str) -> Option<Node<'d>> {

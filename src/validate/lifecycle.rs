@@ -1,21 +1,50 @@
-//! API versions that another release serves.
-
-use std::sync::Arc;
+//! Problems that depend on the release: APIs and fields that are not there yet, are going, or have gone.
 
 use super::{Context, Rule};
-use crate::schema::{Catalog, Kind, Release};
-use crate::text::words::quoted;
-use crate::yaml::{Node, Object};
+use crate::schema::{Api, History, Kind, Schema, Standing};
+use crate::text::words::{any_of, inert, quoted};
+use crate::yaml::Node;
 
-/// The object's kind in the newest release that has it.
-pub(super) fn from_other_release(catalog: &Catalog, object: Object) -> Option<Arc<Kind>> {
-    let others = Release::all().rev().filter(|&release| release != catalog.release());
-    let mut kinds = others.flat_map(Catalog::bundled_kinds);
-    kinds.find(|kind| kind.name() == object.kind && kind.has_api_version(object.api_version)).cloned()
+/// Reports a built-in API that the release does not simply serve, and says whether it did.
+pub(super) fn report_standing(cx: &mut Context) -> bool {
+    let api = Api::new(cx.object.api_version, cx.object.kind);
+    let Some(standing) = api.standing(cx.catalog) else { return false };
+    let (at, message) = (api_version_of(cx), api.notice(cx.catalog, standing));
+    match standing {
+        Standing::NotYet | Standing::Removed => cx.error(Rule::RemovedApi, at, message),
+        Standing::Off => cx.warning(Rule::ClusterDependent, at, message),
+        Standing::Deprecated => cx.warning(Rule::DeprecatedApi, at, message),
+    };
+    true
 }
 
-pub(super) fn report_unserved(cx: &mut Context, api_version: Node) {
-    let named = format!("{} in {}", cx.object.kind, quoted(cx.object.api_version));
-    let message = format!("Kubernetes {} does not serve {named}", cx.release());
-    cx.error(Rule::RemovedApi, api_version, message);
+/// Reports a version that its CRD has deprecated or stopped serving.
+pub(super) fn report_custom_standing(cx: &mut Context, kind: &Kind) {
+    if kind.is_served_by_default && kind.deprecation.is_none() {
+        return;
+    }
+    let is_current = |other: &Kind| other.is_served_by_default && other.deprecation.is_none();
+    let others =
+        cx.catalog.named(kind.name()).filter(|other| other.group() == kind.group() && is_current(other));
+    let others = any_of(others.map(|other| other.api_version()));
+    let instead = if others.is_empty() { others } else { format!("; use {others}") };
+    let (at, named) = (api_version_of(cx), format!("{} {}", quoted(&kind.api_version()), inert(kind.name())));
+    match kind.deprecation.as_deref() {
+        _ if !kind.is_served_by_default => {
+            cx.error(Rule::RemovedApi, at, format!("{named} is not served by its CRD{instead}"))
+        }
+        None | Some("") => cx.warning(Rule::DeprecatedApi, at, format!("{named} is deprecated{instead}")),
+        Some(words) => cx.warning(Rule::DeprecatedApi, at, inert(words)),
+    };
+}
+
+/// The items of a typed list have no `apiVersion` of their own.
+fn api_version_of<'d>(cx: &Context<'d>) -> Node<'d> {
+    cx.object.node.entry("apiVersion").unwrap_or(cx.object.node)
+}
+
+/// Why `owner` lacks the field `name`, if that is only a matter of the release.
+pub(super) fn field_of_another_release(cx: &Context, owner: Schema, name: &str) -> Option<String> {
+    let event = History::of_field_in_type(owner, name).absence_from(cx.release())?;
+    Some(format!("{} was {event}; you are checking against {}", quoted(name), cx.release()))
 }

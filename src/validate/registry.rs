@@ -37,6 +37,7 @@ registry! {
     NotAnObject "not-an-object" "The document is not a mapping with an `apiVersion` and a `kind`.",
     UnknownKind "unknown-kind" "A built-in API group has no such kind or version.",
     RemovedApi "removed-api" "The chosen release does not serve this API version.",
+    DeprecatedApi "deprecated-api" "The API version is deprecated, and a later release may not serve it.",
     NoSchema "no-schema" "No schema is loaded for a custom kind, so the object is unchecked.",
     BrokenSchema "broken-schema" "The kind's schema cannot be read, so the object is unchecked.",
 

@@ -10,6 +10,10 @@ use crate::yaml::{Node, Style, Value};
 pub(super) fn report(cx: &mut Context, entry: Node, around: &[(Node, Schema)]) {
     let Some(&(mapping, schema)) = around.last() else { return };
     let key = entry.key();
+    if let Some(message) = super::lifecycle::field_of_another_release(cx, schema, key) {
+        cx.reject(Rule::UnknownField, key_of(entry), message);
+        return;
+    }
     let unset = || schema.field_names().filter(|name| mapping.entry(name).is_none());
     let respelt = unset().find(|name| same_words(name, key));
     let home = if respelt.is_none() { home_of(entry, around) } else { None };

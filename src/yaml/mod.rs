@@ -12,6 +12,7 @@ mod node;
 mod object;
 mod reader;
 mod scalar;
+pub mod serde;
 mod split;
 mod syntax;
 

@@ -2,6 +2,8 @@
 
 mod bundle;
 mod catalog;
+mod explain;
+mod history;
 mod reading;
 mod structure;
 mod support;

@@ -41,3 +41,9 @@ pub fn kubescry() -> std::process::Command {
     command.env("KUBESCRY_DATA_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/no-store"));
     command
 }
+
+/// The exit code of the program given these words, and all that it printed.
+pub fn run(words: &str) -> (i32, String) {
+    let output = kubescry().args(words.split(' ')).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}

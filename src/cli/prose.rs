@@ -1,0 +1,94 @@
+//! What the commands that print reference text share: styles, wrapping and structured output.
+
+use std::io::{self, BufWriter, Write};
+
+use anstyle::{AnsiColor, Style};
+use clap::{ColorChoice, ValueEnum};
+use serde::Serialize;
+
+use super::global::Global;
+use crate::text::words::inert;
+
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const TYPE: Style = AnsiColor::Cyan.on_default();
+pub const ADDED: Style = AnsiColor::Green.on_default();
+pub const CHANGED: Style = AnsiColor::Yellow.on_default();
+pub const REMOVED: Style = AnsiColor::Red.on_default();
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Output {
+    #[value(alias = "plaintext")]
+    Text,
+    Json,
+    Yaml,
+}
+
+/// Buffered, and with styles left out unless `--color` and the terminal call for them.
+pub fn stdout(global: &Global) -> impl Write + use<> {
+    let choice = match global.color {
+        ColorChoice::Auto => anstream::AutoStream::choice(&io::stdout()),
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    };
+    // Styles are stripped before the buffer, or each run of plain text would be a write of its own.
+    anstream::AutoStream::new(Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>, choice)
+}
+
+/// Prints `data`, or for text whatever `as_text` writes.
+pub fn print(
+    global: &Global,
+    output: Output,
+    data: &impl Serialize,
+    as_text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let mut out = stdout(global);
+    match output {
+        Output::Text => as_text(&mut out)?,
+        Output::Json => writeln!(out, "{}", serde_json::to_string_pretty(data)?)?,
+        Output::Yaml => write!(out, "{}", crate::yaml::serde::to_string(data)?)?,
+    }
+    Ok(out.flush()?)
+}
+
+pub fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", inert(text))
+}
+
+/// Wraps each line of `text` by itself, so that lists stay lists, and never breaks a link.
+pub fn write_wrapped(out: &mut dyn Write, indent: usize, text: &str) -> io::Result<()> {
+    const WIDTH: usize = 80;
+    const DEEPEST_INDENT: usize = 40;
+    for line in text.trim().replace('\t', "  ").lines() {
+        let words = line.trim_start();
+        let first = " ".repeat((indent + line.len() - words.len()).min(DEEPEST_INDENT));
+        let later = if words.starts_with("- ") || words.starts_with("* ") {
+            format!("{first}  ")
+        } else {
+            first.clone()
+        };
+        let options = textwrap::Options::new(WIDTH)
+            .initial_indent(&first)
+            .subsequent_indent(&later)
+            .break_words(false)
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+        writeln!(out, "{}", textwrap::fill(&inert(words), options).trim_end())?;
+    }
+    Ok(())
+}
+
+/// Pads every cell but each row's last to the width of its column.
+pub fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
+    let width = |cell: &str| unicode_width::UnicodeWidthStr::width(&*inert(cell));
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| width(&row[at])).max().unwrap_or(0));
+    let pad = |row: &[String; N]| {
+        std::array::from_fn(|at| {
+            let padding = if at + 1 == N { 0 } else { widths[at] - width(&row[at]) };
+            inert(&row[at]).into_owned() + &" ".repeat(padding)
+        })
+    };
+    rows.iter().map(pad).collect()
+}

@@ -1,0 +1,138 @@
+//! When a field was added, deprecated and removed, worked out from the bundle on demand.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::{Graph, Release, Schema};
+
+/// The release in which something happened. One that falls where a release is not bundled has two candidates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    earliest: u16,
+    latest: u16,
+}
+
+impl Moment {
+    pub(super) fn exactly(minor: u16) -> Self {
+        Self { earliest: minor, latest: minor }
+    }
+
+    /// Since the bundled release before `release`, if there is one.
+    pub(super) fn leading_to(release: Release) -> Option<Self> {
+        Self::after(Release::all().rfind(|&earlier| earlier < release)?)
+    }
+
+    /// By the bundled release after `release`, if there is one.
+    pub(super) fn after(release: Release) -> Option<Self> {
+        let next = Release::all().find(|&later| later > release)?;
+        Some(Self { earliest: release.minor() + 1, latest: next.minor() })
+    }
+
+    pub(super) fn allows(self, minor: u16) -> bool {
+        (self.earliest..=self.latest).contains(&minor)
+    }
+
+    /// The first minor release in which it has surely happened.
+    pub fn minor(self) -> u16 {
+        self.latest
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.earliest != self.latest {
+            write!(formatter, "1.{} or ", self.earliest)?;
+        }
+        write!(formatter, "1.{}", self.latest)
+    }
+}
+
+impl Serialize for Moment {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A part is `None` when it has not happened, or had before the oldest bundled release.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct History {
+    pub added: Option<Moment>,
+    pub deprecated: Option<Moment>,
+    pub removed: Option<Moment>,
+}
+
+impl History {
+    /// From what each release that has a field's owner says of the field, oldest first.
+    pub fn of_field<'g>(sightings: impl IntoIterator<Item = (Release, Option<Schema<'g>>)>) -> Self {
+        let mut history = Self::default();
+        let mut before: Option<Option<bool>> = None;
+        for (release, field) in sightings {
+            let now = field.map(is_deprecated);
+            let moment = Moment::leading_to(release);
+            match (before, now) {
+                (Some(None), Some(_)) => (history.added, history.removed) = (moment, None),
+                (Some(Some(_)), None) => history.removed = moment,
+                (Some(Some(false)), Some(true)) => history.deprecated = moment,
+                (Some(Some(true)), Some(false)) => history.deprecated = None,
+                _ => {}
+            }
+            before = Some(now);
+        }
+        history
+    }
+
+    /// Of the field `name` in every bundled release's version of the built-in type `owner`.
+    pub fn of_field_in_type(owner: Schema, name: &str) -> Self {
+        // A definition has the same place in each release's table of links.
+        let slot = |release| {
+            let graph = Graph::bundled(release);
+            let is_owner =
+                |node: u32| graph.schema(node).is_some_and(|found| found.type_name() == owner.type_name());
+            graph.links.iter().position(|node| is_owner(node.get()))
+        };
+        let is_built_in = owner.type_name().starts_with("io.k8s.");
+        let Some(slot) = Release::all().rev().filter(|_| is_built_in).find_map(slot) else {
+            return Self::default();
+        };
+        Self::of_field(Release::all().filter_map(|release| {
+            let graph = Graph::bundled(release);
+            let owner = graph.schema(graph.links.get(slot)?.get())?;
+            Some((release, owner.field(name).map(|field| field.schema)))
+        }))
+    }
+
+    /// "added in 1.29" or "removed in 1.25", if that is why `release` lacks it.
+    pub fn absence_from(&self, release: Release) -> Option<String> {
+        let added = self.added.filter(|moment| moment.minor() > release.minor());
+        let removed = self.removed.filter(|moment| moment.minor() <= release.minor());
+        added
+            .map(|moment| format!("added in {moment}"))
+            .or(removed.map(|moment| format!("removed in {moment}")))
+    }
+
+    /// Such as "added in 1.29" and "deprecated in 1.31", in the order that they happen.
+    pub fn phrases(&self) -> Vec<String> {
+        let events = [("added", self.added), ("deprecated", self.deprecated), ("removed", self.removed)];
+        let phrase = |(event, moment): (&str, Option<Moment>)| {
+            let is_planned = moment?.minor() > Release::newest().minor();
+            Some(format!("{}{event} in {}", if is_planned { "to be " } else { "" }, moment?))
+        };
+        events.into_iter().filter_map(phrase).collect()
+    }
+}
+
+/// OpenAPI has no mark for this in Kubernetes, so it goes by the words that upstream's descriptions use.
+pub fn is_deprecated(field: Schema) -> bool {
+    const WORDINGS: [&str; 6] = [
+        "DEPRECATED",
+        "Deprecated:",
+        "Deprecated.",
+        "field is deprecated",
+        "now is deprecated",
+        "is the deprecated field",
+    ];
+    let description = field.description();
+    let own = description.split("Possible enum values:").next().unwrap_or(description);
+    own.starts_with("Deprecated") || WORDINGS.iter().any(|wording| own.contains(wording))
+}

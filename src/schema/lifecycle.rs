@@ -1,0 +1,249 @@
+//! When each API version of a built-in kind came and went, and what follows it.
+
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
+
+use super::history::{History, Moment};
+use super::kind::version_priority;
+use super::{Catalog, Kind, Origin, Release};
+use crate::text::words::quoted;
+
+/// One API version of a built-in kind, which any number of the bundled releases may have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Api<'a> {
+    pub group: &'a str,
+    pub version: &'a str,
+    pub kind: &'a str,
+}
+
+/// Why a release does not simply serve an API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    NotYet,
+    Removed,
+    /// It has to be switched on, and may also be deprecated.
+    Off,
+    Deprecated,
+}
+
+/// The minor releases that upstream names, some of them older or newer than any that is bundled.
+#[derive(Clone, Copy, Default)]
+struct Declared {
+    introduced: Option<u16>,
+    deprecated: Option<u16>,
+    removed: Option<u16>,
+}
+
+/// APIs that went before upstream began to record lifecycles, in the columns of `lifecycle.tsv`.
+const OLDEST: &str = "\
+extensions/v1beta1 Job 1.1 - 1.6
+extensions/v1beta1 HorizontalPodAutoscaler 1.1 - 1.6
+extensions/v1beta1 ThirdPartyResource - 1.7 1.8
+apps/v1alpha1 PetSet 1.3 - 1.5
+batch/v2alpha1 ScheduledJob 1.4 1.5 1.8";
+
+static DECLARED: LazyLock<FxHashMap<Api<'static>, Declared>> = LazyLock::new(|| {
+    let row = |line: &'static str| {
+        let mut cells = line.split_ascii_whitespace();
+        let api = Api::new(cells.next()?, cells.next()?);
+        let mut minor = || cells.next()?.strip_prefix("1.")?.parse().ok();
+        Some((api, Declared { introduced: minor(), deprecated: minor(), removed: minor() }))
+    };
+    include_str!("../../schemas/lifecycle.tsv")
+        .lines()
+        .skip(1)
+        .chain(OLDEST.lines())
+        .filter_map(row)
+        .collect()
+});
+
+/// A kind in the first or the last bundled release that has it.
+type Sighting = (Release, &'static Arc<Kind>);
+
+static FIRST_AND_LAST: LazyLock<FxHashMap<Api<'static>, [Sighting; 2]>> = LazyLock::new(|| {
+    let mut seen = FxHashMap::default();
+    for release in Release::all() {
+        for kind in Catalog::bundled_kinds(release) {
+            seen.entry(Api::of(kind)).or_insert([(release, kind); 2])[1] = (release, kind);
+        }
+    }
+    seen
+});
+
+/// What to do about kinds that have no successor of the same name.
+const ADVICE: &[(&str, &str)] = &[
+    ("AuditSink", "give the API server an audit policy and a webhook backend instead"),
+    (
+        "ClusterCIDR",
+        "use the node controller's `--cluster-cidr` or your network plugin's address pools instead",
+    ),
+    ("ComponentStatus", "ask each component's `/livez` and `/readyz` instead"),
+    ("DeploymentRollback", "use `kubectl rollout undo` instead"),
+    ("Endpoints", "use EndpointSlice in `discovery.k8s.io/v1` instead"),
+    ("EphemeralContainers", "use `kubectl debug` or the Pod's `ephemeralcontainers` subresource instead"),
+    ("PetSet", "use StatefulSet in `apps/v1` instead"),
+    ("PodPreset", "set the values in the pod template, or use a mutating admission webhook, instead"),
+    (
+        "PodSecurityPolicy",
+        "use Pod Security Admission instead, by labelling the namespace with `pod-security.kubernetes.io/enforce`",
+    ),
+    ("ResourceClass", "use DeviceClass instead"),
+    ("ScheduledJob", "use CronJob instead"),
+    ("ThirdPartyResource", "use a CustomResourceDefinition instead"),
+];
+
+impl<'a> Api<'a> {
+    pub fn new(api_version: &'a str, kind: &'a str) -> Self {
+        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        Self { group, version, kind }
+    }
+
+    pub fn of(kind: &'a Kind) -> Self {
+        Self { group: kind.group(), version: kind.version(), kind: kind.name() }
+    }
+
+    pub fn api_version(self) -> String {
+        if self.group.is_empty() { self.version.into() } else { format!("{}/{}", self.group, self.version) }
+    }
+
+    fn is_stable(self) -> bool {
+        self.version.bytes().skip(1).all(|byte| byte.is_ascii_digit())
+    }
+
+    /// Its schema in the bundled release that is nearest to `release`, which itself lacks it.
+    pub fn nearest_to(self, release: Release) -> Option<(Release, &'static Arc<Kind>)> {
+        let [first, last] = self.first_and_last()?;
+        Some(if release < first.0 { first } else { last })
+    }
+
+    /// Every API that any bundled release has, each in the last release that does.
+    pub fn all_kinds() -> impl Iterator<Item = &'static Arc<Kind>> {
+        FIRST_AND_LAST.values().map(|[_, last]| last.1)
+    }
+
+    /// The APIs of a kind, named in any case, that upstream has had. The oldest have no bundled schema.
+    pub fn declared_as(name: &str, api_version: Option<&str>) -> impl Iterator<Item = Api<'static>> {
+        let is_in_version =
+            move |api: &Api| api_version.is_none_or(|wanted| *api == Api::new(wanted, api.kind));
+        DECLARED.keys().copied().filter(move |api| api.kind.eq_ignore_ascii_case(name) && is_in_version(api))
+    }
+
+    pub fn history(self) -> History {
+        let (declared, bundled) = (self.declared(), self.first_and_last());
+        let first_seen = bundled.and_then(|[first, _]| Moment::leading_to(first.0));
+        let gone = bundled.and_then(|[_, last]| Moment::after(last.0));
+        // Upstream's plans give way to what the releases show, and settle what falls between two of them.
+        let added = match (declared.introduced, first_seen) {
+            (Some(declared), Some(seen)) if !seen.allows(declared) => Some(seen),
+            (declared, seen) => declared.map(Moment::exactly).or(seen),
+        };
+        let planned = declared.removed.map(Moment::exactly);
+        let removed = [planned, gone].into_iter().flatten().min_by_key(|moment| moment.minor());
+        let deprecated = declared.deprecated.filter(|&minor| removed.is_none_or(|end| minor < end.minor()));
+        History { added, deprecated: deprecated.map(Moment::exactly), removed }
+    }
+
+    /// `None` when `catalog` serves it with nothing to remark, or when no release ever had it.
+    pub fn standing(self, catalog: &Catalog) -> Option<Standing> {
+        let has_come = |minor: Option<u16>| minor.is_some_and(|minor| minor <= catalog.release().minor());
+        let Some(kind) = catalog.find(&self.api_version(), self.kind) else {
+            return match self.nearest_to(catalog.release()) {
+                Some((nearest, _)) if nearest > catalog.release() => Some(Standing::NotYet),
+                Some(_) => Some(Standing::Removed),
+                None => self.declared().removed.map(|_| Standing::Removed),
+            };
+        };
+        if kind.origin != Origin::Bundled || self.is_settled(kind) {
+            return None;
+        }
+        match (kind.is_served_by_default, self.declared()) {
+            (false, declared) if has_come(declared.removed) => Some(Standing::Removed),
+            (false, _) => Some(Standing::Off),
+            (true, declared) => has_come(declared.deprecated).then_some(Standing::Deprecated),
+        }
+    }
+
+    /// The best later version of this kind in `catalog`. A stable version needs none.
+    pub fn successor(self, catalog: &Catalog) -> Option<&Arc<Kind>> {
+        let is_later = |kind: &Kind| version_priority(kind.version()) > version_priority(self.version);
+        self.best_sibling(catalog, |kind| !self.is_stable() && (kind.group() != self.group || is_later(kind)))
+    }
+
+    /// The best other version of this kind in `catalog`, earlier or later.
+    pub fn counterpart(self, catalog: &Catalog) -> Option<&Arc<Kind>> {
+        self.best_sibling(catalog, |_| true)
+    }
+
+    fn best_sibling(self, catalog: &Catalog, wanted: impl Fn(&Kind) -> bool) -> Option<&Arc<Kind>> {
+        // Kinds left `extensions` for groups of their own. Elsewhere, another group's kind is another thing.
+        let is_related = |kind: &Kind| kind.group() == self.group || self.group == "extensions";
+        // `autoscaling/v1` outranks `v2beta2`, but cannot hold what `v2beta1` says.
+        let is_other_major = |kind: &Kind| kind.version().get(..2) != self.version.get(..2);
+        catalog
+            .named(self.kind)
+            .filter(|kind| {
+                kind.origin != Origin::Crd && Api::of(kind) != self && is_related(kind) && wanted(kind)
+            })
+            .min_by_key(|kind| (!kind.is_served_by_default, is_other_major(kind), kind.preference()))
+    }
+
+    /// What to use instead, for a kind that has no successor of the same name.
+    pub fn advice(self) -> Option<&'static str> {
+        ADVICE.iter().find(|(kind, _)| *kind == self.kind).map(|&(_, advice)| advice)
+    }
+
+    /// A sentence on its `standing` in `catalog` and on what to use.
+    pub fn notice(self, catalog: &Catalog, standing: Standing) -> String {
+        let (history, release) = (self.history(), catalog.release());
+        let when = |moment: Option<Moment>| moment.map(|moment| format!(" in {moment}")).unwrap_or_default();
+        let going = history.removed.map(|moment| format!(" and goes in {moment}")).unwrap_or_default();
+        let deprecation = history.deprecated.filter(|moment| moment.minor() <= release.minor());
+        let deprecation = deprecation.map(|moment| format!("deprecated since {moment}{going}"));
+        let state = match standing {
+            Standing::NotYet => {
+                format!("was added{}; you are checking against {release}", when(history.added))
+            }
+            Standing::Removed => format!("was removed{}", when(history.removed)),
+            Standing::Deprecated => format!("is {}", deprecation.unwrap_or_default()),
+            Standing::Off => format!(
+                "is served only by clusters that switch it on{}",
+                deprecation.map(|words| format!(", is {words}")).unwrap_or_default()
+            ),
+        };
+        let other = match standing {
+            Standing::NotYet => self.counterpart(catalog),
+            _ => self.successor(catalog),
+        };
+        let instead = other.map(|kind| format!("; use {}", quoted(&kind.api_version())));
+        let instead =
+            instead.or_else(|| self.advice().map(|advice| format!("; {advice}"))).unwrap_or_default();
+        format!("`{}` {} {state}{instead}", self.api_version(), self.kind)
+    }
+
+    /// True for nearly every object that is checked, which spares those the reading of the table.
+    pub fn is_settled(self, kind: &Kind) -> bool {
+        self.is_stable() && kind.is_served_by_default && !matches!(self.kind, "Endpoints" | "ComponentStatus")
+    }
+
+    fn declared(self) -> Declared {
+        DECLARED.get(&self).copied().unwrap_or_default()
+    }
+
+    fn first_and_last(self) -> Option<[Sighting; 2]> {
+        let may_be_built_in = !self.group.contains('.') || self.group.ends_with(".k8s.io");
+        may_be_built_in.then(|| FIRST_AND_LAST.get(&self).copied())?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_deprecated_kind_counts_as_settled() {
+        for kind in Api::all_kinds().filter(|kind| Api::of(kind).is_settled(kind)) {
+            assert_eq!(Api::of(kind).declared().deprecated, None, "{}", kind.name());
+        }
+    }
+}
