@@ -179,11 +179,13 @@ impl<'d> Context<'d> {
             Some(empty) => {
                 self.error(Rule::MissingField, empty, format!("{} cannot be empty{reason}", quoted(field)))
             }
-            None => self.error(
-                Rule::MissingField,
-                key_of(parent),
-                format!("{} is required{reason}", quoted(field)),
-            ),
+            None => {
+                let (message, fix) = (
+                    format!("{} is required{reason}", quoted(field)),
+                    Fix::add_field(self.text, parent, field),
+                );
+                self.error(Rule::MissingField, key_of(parent), message).fix(fix)
+            }
         }
     }
 

@@ -14,7 +14,11 @@ const MANY_OBJECTS: usize = 256;
 /// Checks a document that was read from `text`.
 pub fn check_document(text: &str, document: &Document, catalog: &Catalog) -> Findings {
     if let Some(error) = document.error() {
-        return Findings { diagnostics: vec![syntax_error(error)], ..Findings::default() };
+        let fix = super::syntax_fixes::for_error(text, document, catalog, &error);
+        return Findings {
+            diagnostics: vec![Diagnostic { fix, ..syntax_error(error) }],
+            ..Findings::default()
+        };
     }
     let objects = document.objects();
     let check = |&object: &Object| check_object(text, object, catalog);

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::{Context, Fix, Rule, key_of, lifecycle};
 use crate::schema::{Api, Catalog, Kind, Origin};
-use crate::text::Edit;
-use crate::text::words::{any_of, closest, quoted, same_words};
+use crate::text::words::{any_of, closest, quoted};
 use crate::yaml::{Node, Object};
 
 /// The kind whose schema fits `object` best, even if the object names it wrongly.
@@ -64,22 +63,24 @@ fn report_unstated(cx: &mut Context) {
                 cx.error(Rule::NotAnObject, value, format!("`{key}` must be a name such as `{example}`"));
             }
             (None, Some(entry)) => {
-                let fix = super::unknown_field::rename(entry, key);
+                let fix = Fix::rename(cx.text, entry, key);
                 cx.error(Rule::NotAnObject, key_of(entry), format!("unknown field; did you mean `{key}`?"))
                     .fix(fix);
             }
             (None, None) => absent.push(key),
         }
     }
+    let mut fix = None;
     let message = match (absent.as_slice(), likely_kind(cx.catalog, object)) {
         ([], _) => return,
         (["apiVersion"], Some(kind)) => {
+            fix = Fix::add_first(cx.text, object.node, "apiVersion", &kind.api_version());
             format!("`apiVersion` is required; for {} it is `{}`", kind.name(), kind.api_version())
         }
         ([key], _) => format!("`{key}` is required"),
         _ => "`apiVersion` and `kind` are required; they say what this object is".into(),
     };
-    cx.error(Rule::NotAnObject, object.node, message);
+    cx.error(Rule::NotAnObject, object.node, message).fix(fix);
 }
 
 fn report_unknown(cx: &mut Context, api_version: Node, kind: Node) {
@@ -115,9 +116,7 @@ fn report_unknown(cx: &mut Context, api_version: Node, kind: Node) {
     } else {
         (kind, likely.name().into(), format!("unknown kind; did you mean `{}`?", likely.name()))
     };
-    let is_safe = same_words(value.text(), &meant);
-    let fix =
-        Fix { is_safe, ..Fix::guess(format!("change to `{meant}`"), Edit::replace(value.span(), meant)) };
+    let fix = Fix::change_to(cx.text, value, &meant);
     cx.error(Rule::UnknownKind, value, message).fix(fix);
 }
 

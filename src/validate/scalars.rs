@@ -6,8 +6,7 @@ use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 use super::quantity::Quantity;
 use super::{Context, Fix, Rule, shown};
 use crate::schema::{Schema, Type};
-use crate::text::Edit;
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Rewriter, Value};
 
 pub(super) fn check(cx: &mut Context, node: Node, schema: Schema) {
     if !schema.is_go_type() {
@@ -57,7 +56,15 @@ fn bad_base64(cx: &mut Context, node: Node) {
     let is_in_secret =
         cx.object.kind == "Secret" && node.parent().is_some_and(|parent| parent.key() == "data");
     let advice = if is_in_secret { ", or move it to `stringData`, which takes plain text" } else { "" };
-    cx.reject(Rule::InvalidBase64, node.into(), format!("this is not base64; encode it{advice}"));
+    let (root, path) = (cx.object.node, ["stringData", node.key()]);
+    let fix = Fix::rewrite(cx.text, node, "move it to `stringData`", false, |edit| match node.parent()? {
+        _ if !is_in_secret => None,
+        data if data.entries().len() == 1 && root.entry("stringData").is_none() => {
+            edit.rename_key(data, "stringData")
+        }
+        _ => edit.move_entry(node, root, &path),
+    });
+    cx.reject(Rule::InvalidBase64, node.into(), format!("this is not base64; encode it{advice}")).fix(fix);
 }
 
 fn check_time(cx: &mut Context, node: Node, has_microseconds: bool) {
@@ -85,10 +92,11 @@ fn bad_quantity(cx: &mut Context, node: Node) {
         [only] => format!("write `{only}`"),
         _ => "write a number with an optional unit, such as `500m`, `1.5` or `2Gi`".into(),
     };
-    let fix = meant.last().map(|likeliest| {
-        let fix = Fix::guess(format!("change to `{likeliest}`"), Edit::replace(node.span(), likeliest));
-        Fix { is_safe: meant.len() == 1 && !likeliest.ends_with(|c: char| c.is_ascii_digit()), ..fix }
-    });
+    // `100 m` of memory and `500mi` of CPU each have one spelling, but not the one that was meant.
+    let is_cpu = node.key().ends_with("cpu");
+    let is_certain = matches!(meant.as_slice(), [only] if only.ends_with(if is_cpu { 'm' } else { 'i' }));
+    let fix = meant.last().and_then(|likeliest| Fix::change_to(cx.text, node, likeliest));
+    let fix = fix.map(|fix| Fix { is_safe: is_certain && !Rewriter::new(cx.text).is_shared(node), ..fix });
     cx.reject(Rule::InvalidQuantity, node.into(), format!("{} is not a quantity; {advice}", shown(node)))
         .fix(fix);
 }

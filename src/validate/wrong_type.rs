@@ -1,9 +1,10 @@
 //! Says why a value has the wrong type, in terms of what was typed.
 
+use super::syntax_fixes::{in_quotes, separate_key};
 use super::{Context, Fix, Place, Rule, shown};
 use crate::schema::{Schema, Type};
-use crate::text::Edit;
-use crate::yaml::{Node, Style, Value, double_quoted};
+use crate::text::{Edit, Span};
+use crate::yaml::{Fragment, Node, Rewriter, Style, Value};
 
 pub(super) fn report(cx: &mut Context, node: Node, schema: Schema) {
     let (cause, fix) = cause(cx.text, node, schema).unwrap_or_default();
@@ -36,56 +37,178 @@ pub(super) fn found(node: Node) -> &'static str {
     }
 }
 
-fn cause(text: &str, node: Node, schema: Schema) -> Option<(String, Option<Fix>)> {
-    let advice = |advice: &str| Some((advice.into(), None));
+type Cause = (String, Option<Fix>);
+
+fn cause(text: &str, node: Node, schema: Schema) -> Option<Cause> {
     match (schema.ty(), node.value()) {
         (Type::String | Type::IntOrString, Value::Bool(_))
         | (Type::String, Value::Int(_) | Value::Float(_)) => {
+            // In quotes, `5432` would pass as base64 and decode to something else.
+            let is_safe = schema.format() != "byte";
             let is_bare = node.span().of(text) == node.text();
-            let fix = Fix::safe("add quotes", Edit::replace(node.span(), double_quoted(node.text())));
-            Some((format!("put {} in quotes", shown(node)), is_bare.then_some(fix)))
+            let fix = if is_bare { add_quotes(text, node, is_safe) } else { None };
+            Some((format!("put {} in quotes", shown(node)), fix))
         }
-        (ty @ (Type::Integer | Type::Number | Type::Boolean), Value::Str(value)) if reads_as(ty, value) => {
-            let is_only_quoted = node.style() == Style::Quoted && node.span().len() == value.len() + 2;
-            let fix = Fix::safe("remove the quotes", Edit::replace(node.span(), value));
-            Some(("remove the quotes".into(), is_only_quoted.then_some(fix)))
+        (ty @ (Type::Integer | Type::Number | Type::Boolean), Value::Str(_)) => {
+            needless_quotes(text, node, ty)
         }
         (Type::Integer | Type::IntOrString, Value::Float(value)) => {
-            advice(if value.fract() == 0.0 { "this one is too large" } else { "it cannot have a fraction" })
+            let advice =
+                if value.fract() == 0.0 { "this one is too large" } else { "it cannot have a fraction" };
+            Some((advice.into(), None))
         }
-        (Type::Array, Value::Map) => advice(match schema.element() {
-            Some(item)
-                if item.field("name").is_some() && node.entries().all(|e| item.field(e.key()).is_none()) =>
-            {
-                "write each item as `- name: …`"
-            }
-            _ => "start each item with `- `",
-        }),
-        (Type::Array, Value::Str(value)) if value.starts_with('-') && node.style() == Style::Plain => {
-            advice("each item starts with a dash and a space")
-        }
-        (Type::Array, Value::Str(_) | Value::Int(_)) => {
-            advice("write it as `[…]`, or start each item with `- `")
-        }
-        (Type::Object, Value::List) if node.items().all(Node::is_map) && node.style() == Style::Block => {
-            advice("remove the dashes")
-        }
-        (Type::Object, Value::List) => advice("write `key: value` lines, without dashes"),
-        (Type::Object, Value::Str(value)) if value.contains([':', '=']) && node.style() == Style::Plain => {
-            advice("put a colon and a space between a key and its value")
-        }
-        (Type::Object, _) if schema.field("name").is_some() && node.as_str().is_some() => {
-            advice("did you mean to put `name:` before it?")
-        }
-        (Type::String, Value::Map) if node.index().is_some() && node.style() == Style::Block => {
-            advice("an item that contains `: ` must be in quotes")
-        }
-        (Type::String, Value::Map | Value::List) if node.style() == Style::Flow => advice("put it in quotes"),
-        (Type::String, Value::Map | Value::List) if node.key_span().is_some() => {
-            advice("to keep the lines below as text, put `|` after the colon")
-        }
+        (Type::Array, _) => not_a_list(text, node, schema),
+        (Type::Object, _) => not_a_mapping(text, node, schema),
+        (Type::String, Value::Map | Value::List) => not_a_string(text, node),
         _ => None,
     }
+}
+
+fn add_quotes(text: &str, node: Node, is_safe: bool) -> Option<Fix> {
+    let is_own_line = !node.is_copy()
+        && !node.span().of(text).starts_with(['&', '!'])
+        && !node.span().of(text).contains('\n');
+    Fix::rewrite(text, node, "add quotes", is_safe, |_| is_own_line.then(|| in_quotes(text, node.span())))
+}
+
+fn needless_quotes(text: &str, node: Node, ty: Type) -> Option<Cause> {
+    let written = if ty == Type::Boolean { node.text().to_ascii_lowercase() } else { node.text().into() };
+    let is_plain = reads_as(ty, &written);
+    // `0644` is octal without its quotes, which is right for a file mode and wrong for much else.
+    let is_mode = ty == Type::Integer
+        && written.len() == 4
+        && written.starts_with('0')
+        && written.bytes().all(|digit| matches!(digit, b'0'..=b'7'));
+    let is_json = Rewriter::new(text).is_json(node);
+    let bare = Fragment::Bare(written);
+    let fix = || Fix::rewrite(text, node, "remove the quotes", is_plain, |edit| edit.set_value(node, &bare));
+    let is_quoted = node.style() == Style::Quoted && !node.is_copy();
+    (is_quoted && (is_plain || (is_mode && !is_json))).then(|| ("remove the quotes".into(), fix()))
+}
+
+fn not_a_list(text: &str, node: Node, schema: Schema) -> Option<Cause> {
+    let item = schema.element();
+    let is_field = |entry: Node| item.is_some_and(|item| item.field(entry.key()).is_some());
+    let add_dash = |is_safe| Fix::rewrite(text, node, "make it a list", is_safe, |edit| edit.add_dash(node));
+    let takes_scalars = item.is_none_or(|item| !matches!(item.ty(), Type::Object | Type::Array));
+    let (advice, fix) = match node.value() {
+        Value::Map
+            if item.is_some_and(|item| item.field("name").is_some()) && !node.entries().any(is_field) =>
+        {
+            ("write each item as `- name: …`", item.and_then(|item| name_items(text, node, item)))
+        }
+        Value::Map => {
+            // Where a key repeats, the author alone knows where one item ends.
+            let is_one_item = node.entries().all(is_field) && !hides_entries(text, node);
+            ("start each item with `- `", if takes_scalars { None } else { add_dash(is_one_item) })
+        }
+        Value::Str(value)
+            if value.starts_with('-') && !value.starts_with("--") && node.style() == Style::Plain =>
+        {
+            ("each item starts with a dash and a space", space_dashes(text, node))
+        }
+        Value::Str(_) | Value::Int(_) => (
+            "write it as `[…]`, or start each item with `- `",
+            if takes_scalars { add_dash(false) } else { None },
+        ),
+        _ => return None,
+    };
+    Some((advice.into(), fix))
+}
+
+/// Whether a mapping has a line, at its own level, that no entry accounts for.
+fn hides_entries(text: &str, mapping: Node) -> bool {
+    let ends = std::iter::once(mapping.span().start())
+        .chain(mapping.entries().map(|entry| entry.entry_span().end()));
+    let mut gaps =
+        ends.zip(mapping.entries()).map(|(end, next)| Span::new(end, next.entry_span().start()).of(text));
+    gaps.any(|gap| gap.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains(':'))))
+}
+
+/// Turns `KEY: value` lines, as Compose files have them, into `- name: KEY` items.
+fn name_items(text: &str, mapping: Node, item: Schema) -> Option<Fix> {
+    let to_item = |entry: Node| {
+        let name = ("name".to_owned(), Fragment::from(entry.key()));
+        Some(Fragment::Map(match Fragment::from(entry) {
+            Fragment::Map(rest) if entry.entry("name").is_none() => {
+                std::iter::once(name).chain(rest).collect()
+            }
+            _ if entry.is_collection() || item.field("value").is_none() => return None,
+            _ => vec![name, ("value".into(), entry.text().into())],
+        }))
+    };
+    let has_comments = mapping.span().of(text).contains('#');
+    let items = mapping.entries().map(to_item).collect::<Option<Vec<_>>>().filter(|_| !has_comments)?;
+    Fix::rewrite(text, mapping, "make it a list", false, |edit| {
+        edit.set_value(mapping, &Fragment::List(items))
+    })
+}
+
+/// Mends lines such as `-item` that stand under their key.
+fn space_dashes(text: &str, node: Node) -> Option<Fix> {
+    let is_below = Span::new(node.key_span()?.end(), node.span().start()).of(text).contains('\n');
+    let (mut edits, mut at) = (Vec::new(), node.span().start());
+    for line in node.span().of(text).split_inclusive('\n') {
+        let after_dash = line.trim_start().strip_prefix('-').filter(|rest| !rest.starts_with(' '));
+        edits.extend(after_dash.map(|rest| Edit::insert(at + line.len() - rest.len(), " ")));
+        at += line.len();
+    }
+    let is_block = is_below && !node.is_copy() && node.parent()?.style() == Style::Block;
+    Fix::rewrite(text, node, "add a space after the dash", false, |_| is_block.then_some(edits))
+}
+
+fn not_a_mapping(text: &str, node: Node, schema: Schema) -> Option<Cause> {
+    let (advice, fix) = match node.value() {
+        Value::List if node.items().all(Node::is_map) && node.style() == Style::Block => (
+            "remove the dashes",
+            Fix::rewrite(text, node, "remove the dashes", false, |edit| edit.remove_dashes(node)),
+        ),
+        Value::List => ("write `key: value` lines, without dashes", None),
+        Value::Str(value) if value.contains([':', '=']) && node.style() == Style::Plain => {
+            // On its key's line, a second `key: value` would not parse.
+            let is_beside_key = node
+                .key_span()
+                .is_some_and(|key| !Span::new(key.end(), node.span().start()).of(text).contains('\n'));
+            let fix = separate_key(text, node.span()).filter(|_| !is_beside_key && !node.is_copy());
+            ("put a colon and a space between a key and its value", fix)
+        }
+        Value::Str(value) if schema.field("name").is_some() => {
+            let named = Fragment::from(value).under(&["name"]);
+            let fix =
+                Fix::rewrite(text, node, "put `name:` before it", false, |edit| edit.set_value(node, &named));
+            ("did you mean to put `name:` before it?", fix)
+        }
+        _ => return None,
+    };
+    Some((advice.into(), fix))
+}
+
+fn not_a_string(text: &str, node: Node) -> Option<Cause> {
+    let (advice, fix) = match node.style() {
+        Style::Block if node.is_map() && node.index().is_some() => {
+            ("an item that contains `: ` must be in quotes", add_quotes(text, node, false))
+        }
+        Style::Flow => ("put it in quotes", add_quotes(text, node, false)),
+        _ => {
+            let key = node.key_span()?;
+            // A list may start in its key's column, where text may not.
+            let columns = || {
+                Some((
+                    Rewriter::new(text).column(node)?,
+                    Rewriter::new(text).column(node.children().next()?)?,
+                ))
+            };
+            let is_indented = !node.is_copy() && columns().is_some_and(|(key, first)| first > key);
+            let is_bare = text.get(key.end()..).is_some_and(|rest| rest.starts_with(':'))
+                && !node.span().of(text).starts_with(['&', '!']);
+            let edits = (is_indented && is_bare).then(|| vec![Edit::insert(key.end() + 1, " |")]);
+            (
+                "to keep the lines below as text, put `|` after the colon",
+                Fix::rewrite(text, node, "add `|`", false, |_| edits),
+            )
+        }
+    };
+    Some((advice.into(), fix))
 }
 
 /// Whether the text, without its quotes, would plainly be of this type. `"010"` would turn octal.

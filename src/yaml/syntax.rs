@@ -22,6 +22,8 @@ pub enum SyntaxCause {
     NeedsQuotes,
     /// The span starts a line that is not indented as its neighbours are.
     Indentation,
+    /// The span is a line that should be `key: value`.
+    NoColon,
     /// The span is `{{ … }}`.
     Template,
     /// The document is past one of the reader's limits.
@@ -79,7 +81,8 @@ pub(super) fn explain(source: &str, skipped: usize, error: &Error) -> SyntaxErro
         "could not find expected ':'" => SyntaxError::new(
             place.rest_of_line(place.opened),
             "expected `key: value` here; add the colon and a space after it, or indent the line to continue a value",
-        ),
+        )
+        .because(SyntaxCause::NoColon),
         "did not find expected key" | "did not find expected '-' indicator" => place.out_of_place(),
         "block sequence entries are not allowed in this context" => SyntaxError::new(
             place.character(at),
@@ -197,7 +200,8 @@ impl Place<'_> {
             && !words.is_empty()
         {
             let span = self.rest_of_line(self.indentation(above).end());
-            return SyntaxError::new(span, "expected `key: value` here; a key ends with a colon and a space");
+            return SyntaxError::new(span, "expected `key: value` here; a key ends with a colon and a space")
+                .because(SyntaxCause::NoColon);
         }
         SyntaxError::new(
             Span::new(self.indentation(self.line()).end(), self.at),

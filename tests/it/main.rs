@@ -3,6 +3,7 @@
 mod bundle;
 mod catalog;
 mod explain;
+mod fixes;
 mod history;
 mod reading;
 mod structure;

@@ -4,10 +4,8 @@ use std::hash::{Hash, Hasher};
 
 use super::engine::check_clauses;
 use super::vocabulary::*;
-use crate::text::Edit;
-use crate::text::words::{closest, same_words};
+use crate::text::words::closest;
 use crate::validate::{Fix, Place};
-use crate::yaml::{Style, as_yaml_string, double_quoted};
 
 pub(super) fn check_all(cx: &mut Context, clause: &Clause, demands: &[Demand], value: Node) {
     for demand in demands {
@@ -168,11 +166,11 @@ pub fn report_unknown_name<'d>(
         None => format!("this pod has {}", all_of(names())),
     };
     let message = format!("no {what} is named {}; {advice}", shown(name));
+    let text = cx.text;
     let finding = cx.error(Rule::MissingReference, name, message);
     match known.iter().find(|known| Some(known.text()) == meant) {
         Some(&meant) => {
-            let edit = Edit::replace(name.span(), written_like(name, meant.text()));
-            let fix = Fix::guess(format!("change to {}", quoted(meant.text())), edit);
+            let fix = Fix::change_to(text, name, meant.text()).map(Fix::into_guess);
             finding.related(meant, format!("this {what} has a similar name")).fix(fix);
         }
         None => {
@@ -194,10 +192,6 @@ pub fn report_conflict<'d>(
     cx.error(Rule::ConflictingFields, at, message).related(other, format!("{} is set here", quoted(label)));
 }
 
-fn written_like(value: Node, text: &str) -> String {
-    if value.style() == Style::Quoted { double_quoted(text) } else { as_yaml_string(text) }
-}
-
 /// Reports a string that is not among `allowed`. `condition` is empty or starts with a space.
 pub fn unsupported_value(cx: &mut Context, value: Node, allowed: &[&str], condition: &str) {
     let meant = closest(value.text(), allowed.iter().copied());
@@ -207,11 +201,7 @@ pub fn unsupported_value(cx: &mut Context, value: Node, allowed: &[&str], condit
             format!("use {}", any_of(allowed.iter().filter(|name| !name.is_empty() || allowed.len() == 1)))
         }
     };
-    let fix = meant.map(|meant| {
-        let written = written_like(value, meant);
-        let fix = Fix::guess(format!("change to {}", quoted(meant)), Edit::replace(value.span(), written));
-        Fix { is_safe: same_words(value.text(), meant), ..fix }
-    });
+    let fix = meant.and_then(|meant| Fix::change_to(cx.text, value, meant));
     cx.error(Rule::UnsupportedValue, value, format!("{} is not allowed{condition}; {advice}", shown(value)))
         .fix(fix);
 }

@@ -1,7 +1,6 @@
 //! The names and amounts of compute resources, as containers, quotas and limit ranges write them.
 
 use super::vocabulary::*;
-use crate::text::Edit;
 use crate::text::words::closest;
 use crate::validate::Fix;
 
@@ -116,9 +115,7 @@ fn whole_bytes(cx: &mut Context, amount: Node) {
         Some(meant) => format!("`m` means thousandths of a byte, so did you mean {}?", quoted(meant)),
         None => "use a smaller unit with no fraction".into(),
     };
-    let fix = meant.map(|meant| {
-        Fix::guess(format!("change to {}", quoted(&meant)), Edit::replace(amount.span(), meant))
-    });
+    let fix = meant.and_then(|meant| Fix::change_to(cx.text, amount, &meant)).map(Fix::into_guess);
     let message = format!("{} is not a whole number of bytes; {advice}", shown(amount));
     cx.warning(Rule::SuspiciousValue, amount, message).fix(fix);
 }

@@ -35,7 +35,7 @@ impl<'t> Rewriter<'t> {
     }
 
     /// The column of a block member's key or dash.
-    pub(super) fn column(self, member: Node) -> Option<usize> {
+    pub fn column(self, member: Node) -> Option<usize> {
         let start = self.start(member)?;
         Some(start - self.margin_start(start, &[' ', '-'])?)
     }
@@ -147,7 +147,7 @@ impl<'t> Rewriter<'t> {
     }
 
     /// Whether the keys around `node` are written as JSON writes them.
-    pub(super) fn is_json(self, node: Node) -> bool {
+    pub fn is_json(self, node: Node) -> bool {
         let mut flow = node.ancestors().filter(|node| node.style() == Style::Flow);
         let key = flow.find_map(|collection| collection.entries().next()?.key_span());
         key.is_some_and(|key| key.of(self.text).starts_with('"'))
