@@ -3,11 +3,18 @@
 mod describe;
 mod diagnose;
 mod diff;
+mod excuses;
 mod fix;
+mod role;
+mod secrets;
+mod silencing;
 mod target;
 
 pub use describe::{AllowedValue, Description, describe};
-pub use diagnose::diagnose;
+pub use diagnose::{Checker, Outcome, Policy, diagnose};
 pub use diff::{Change, Diff, FieldChange, KindChange, TypeChanges, diff};
 pub use fix::{Applied, apply_safe_fixes};
+pub use role::{Listing, Role, Skip, kustomization_entries, skip_by_name};
+pub use secrets::{Withheld, mentions_secret};
+pub use silencing::unknown_rule;
 pub use target::{Target, TargetError};

@@ -24,13 +24,18 @@ pub enum Output {
     Yaml,
 }
 
+/// Whether `--color`, `NO_COLOR` and the terminal call for colour on standard output.
+pub fn is_coloured(global: &Global) -> bool {
+    match global.color {
+        ColorChoice::Auto => anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+        choice => choice == ColorChoice::Always,
+    }
+}
+
 /// Buffered, and with styles left out unless `--color` and the terminal call for them.
 pub fn stdout(global: &Global) -> impl Write + use<> {
-    let choice = match global.color {
-        ColorChoice::Auto => anstream::AutoStream::choice(&io::stdout()),
-        ColorChoice::Always => anstream::ColorChoice::Always,
-        ColorChoice::Never => anstream::ColorChoice::Never,
-    };
+    let choice =
+        if is_coloured(global) { anstream::ColorChoice::Always } else { anstream::ColorChoice::Never };
     // Styles are stripped before the buffer, or each run of plain text would be a write of its own.
     anstream::AutoStream::new(Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>, choice)
 }

@@ -1,7 +1,9 @@
 //! Finding, reading and saving files.
 
+mod discover;
 mod read;
 mod save;
 
+pub use discover::{Discovered, Input, absolute, discover};
 pub use read::{Contents, MAX_INPUT_BYTES, read_file, read_stream};
 pub use save::{Replacing, SaveError, behind_links, save};

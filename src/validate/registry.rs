@@ -32,6 +32,8 @@ registry! {
     InputLimit "input-limit" "The document is nested too deeply, or its aliases expand too far.",
     DuplicateKey "duplicate-key" "A mapping has the same key twice, and only the last counts.",
     UnreadText "unread-text" "Text follows the end of a document, where kubectl never reads it.",
+    Placeholder "placeholder" "A `${VAR}` stands where the server would refuse it.",
+    BadComment "bad-comment" "A `# kubescry:` comment is miswritten, so it silences nothing.",
 
     // The kind
     NotAnObject "not-an-object" "The document is not a mapping with an `apiVersion` and a `kind`.",

@@ -1,0 +1,116 @@
+//! Sets aside findings about text that another tool replaces before the server sees it: what a patch
+//! leaves out, what SOPS encrypts, and `${VAR}` placeholders.
+
+use rustc_hash::FxHashSet;
+
+use super::{Checker, Role};
+use crate::text::words::quoted;
+use crate::text::{Span, line_around};
+use crate::validate::{Diagnostic, Findings, Rule, Severity};
+use crate::yaml::{Document, Node};
+
+pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings: &mut Findings) {
+    let diagnostics = &mut findings.diagnostics;
+    if document.error().is_some() {
+        return placeholder_in_brackets(text, checker, findings);
+    }
+    let Some(root) = document.root() else { return };
+    if checker.role == Role::Patch {
+        let values = scalars(root, |_| true);
+        diagnostics.retain(|found| holds_for_part(text, found, values.get(found.span).is_some()));
+    }
+    if let Some(sops) = root.get("sops").filter(|sops| sops.get("mac").is_some()) {
+        let encrypted = scalars(root, |value| value.starts_with("ENC["));
+        let is_metadata = |span: Span| sops.entry_span().touches(span.start());
+        diagnostics.retain(|found| encrypted.get(found.span).is_none() && !is_metadata(found.span));
+    }
+    if document.span().of(text).contains("${") {
+        let placeholders = scalars(root, |value| placeholder(value).is_some());
+        let mut named = FxHashSet::default();
+        diagnostics.retain_mut(|found| {
+            let key = Some(found.span.of(text)).filter(|key| placeholder(key).is_some());
+            match placeholders.get(found.span).map(Node::text).or(key).and_then(placeholder) {
+                Some(_) if checker.policy.allows_placeholders => false,
+                Some(name) if found.severity == Severity::Error => {
+                    blame_placeholder(found, name);
+                    named.insert(found.span)
+                }
+                _ => true,
+            }
+        });
+    }
+}
+
+/// Whether a finding is true of the whole object, whatever the patch is merged into.
+fn holds_for_part(text: &str, found: &Diagnostic, is_on_value: bool) -> bool {
+    let is_directive = || found.span.of(text).trim_start_matches(['"', '\'']).starts_with('$');
+    match found.rule {
+        _ if !is_on_value && is_directive() || found.path.ends_with("$patch") => false,
+        // With a `target`, the name is a pattern or a dummy.
+        _ if matches!(found.path.as_str(), "metadata.name" | "metadata.namespace") => false,
+        Rule::DuplicateKey | Rule::UnreadText | Rule::UnknownField | Rule::WrongType => true,
+        Rule::DeprecatedField => true,
+        Rule::UnknownKind | Rule::RemovedApi | Rule::NoSchema | Rule::BrokenSchema => true,
+        Rule::InvalidQuantity | Rule::InvalidBase64 | Rule::InvalidTimestamp | Rule::InvalidName => true,
+        Rule::UnsupportedValue | Rule::InvalidValue | Rule::OutOfRange | Rule::SuspiciousValue => is_on_value,
+        _ => false,
+    }
+}
+
+/// The first `${NAME}` in `text`, which may have a default or other operator after the name.
+fn placeholder(text: &str) -> Option<&str> {
+    let (start, _) = text
+        .match_indices("${")
+        .find(|&(at, _)| text[at + 2..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'))?;
+    Some(&text[start..=start + text[start..].find('}')?])
+}
+
+fn blame_placeholder(found: &mut Diagnostic, placeholder: &str) {
+    // A default may be a Secret's value.
+    let name =
+        placeholder[2..].split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+    let message = format!(
+        "{} is a placeholder, which the server would refuse here; \
+         substitute it first, or pass `--placeholders` to leave such values unchecked",
+        quoted(&format!("${{{name}}}"))
+    );
+    let path = std::mem::take(&mut found.path);
+    *found = Diagnostic { path, ..Diagnostic::new(Severity::Error, Rule::Placeholder, found.span, message) };
+}
+
+/// In `[${A}, b]` the placeholder's brace ends the value, so the document does not parse.
+fn placeholder_in_brackets(text: &str, checker: &Checker, findings: &mut Findings) {
+    let Some(found) = findings.diagnostics.first_mut() else { return };
+    let start = found.span.start().saturating_sub(1);
+    let rest = Span::new(start, line_around(text, start).end()).of(text);
+    let Some(name) = placeholder(rest).filter(|name| rest.starts_with(name)) else { return };
+    if checker.policy.allows_placeholders {
+        *findings = Findings { diagnostics: Vec::new(), objects: 1, unchecked: 1 };
+    } else {
+        found.span = Span::new(start, start + name.len());
+        blame_placeholder(found, name);
+    }
+}
+
+/// Scalar values in the order of the text.
+pub(super) struct Scalars<'d>(Vec<Node<'d>>);
+
+impl<'d> Scalars<'d> {
+    /// The value that `span` starts in.
+    pub fn get(&self, span: Span) -> Option<Node<'d>> {
+        let after = self.0.partition_point(|value| value.span().start() <= span.start());
+        self.0[..after].last().copied().filter(|value| span.start() < value.span().end())
+    }
+}
+
+pub(super) fn scalars<'d>(root: Node<'d>, is_wanted: impl Fn(&str) -> bool) -> Scalars<'d> {
+    let (mut found, mut pending) = (Vec::new(), vec![root]);
+    while let Some(node) = pending.pop() {
+        pending.extend(node.children());
+        if !node.is_collection() && !node.is_null() && is_wanted(node.text()) {
+            found.push(node);
+        }
+    }
+    found.sort_unstable_by_key(|value| value.span());
+    Scalars(found)
+}

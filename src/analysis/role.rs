@@ -1,0 +1,188 @@
+//! Tells manifests from the other YAML and JSON in a repository.
+
+use std::path::Path;
+
+use crate::schema::Catalog;
+use crate::text::words::closest;
+use crate::yaml::{self, Document, Node, Object};
+
+/// What is known of a text before it is read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// The user says that it is a manifest.
+    #[default]
+    Named,
+    /// Skipped for this reason, unless something in it looks like a manifest.
+    Likely(Skip),
+    /// A kustomize patch, which holds part of an object.
+    Patch,
+    Skipped(Skip),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skip {
+    NotManifest,
+    ChartTemplate,
+    ChartFile,
+    Kustomization,
+    KustomizeInput,
+    JsonPatch,
+    ToolSettings,
+    Encrypted,
+}
+
+impl Skip {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::NotManifest => "it is not a manifest: nothing in it looks like a Kubernetes object",
+            Self::ChartTemplate => "it is a template of a Helm chart",
+            Self::ChartFile => "it holds a Helm chart's description or values",
+            Self::Kustomization => "it is a kustomization, which is never sent to a cluster",
+            Self::KustomizeInput => "a kustomization reads it as data or settings",
+            Self::JsonPatch => "it is a patch that names no kind",
+            Self::ToolSettings => "it configures a tool, and is never sent to a cluster",
+            Self::Encrypted => "SOPS has encrypted its kind",
+        }
+    }
+}
+
+/// What a file of this name usually is, if that is not a manifest.
+pub fn skip_by_name(path: &Path) -> Option<Skip> {
+    let name = path.file_stem()?.to_str()?;
+    match name.split(['.', '-', '_']).next()? {
+        "Chart" | "values" => Some(Skip::ChartFile),
+        "kustomization" | "Kustomization" => Some(Skip::Kustomization),
+        // A hidden file.
+        "" | "compose" | "helmfile" => Some(Skip::ToolSettings),
+        _ if name.starts_with("docker-compose") => Some(Skip::ToolSettings),
+        _ if path.parent()?.ends_with(".github/workflows") => Some(Skip::ToolSettings),
+        _ => None,
+    }
+}
+
+/// Whether it is worth parsing a text to see if it holds a manifest.
+pub(super) fn may_hold_manifest(text: &str) -> bool {
+    ["apiVersion", "kind", "metadata"].iter().any(|key| text.contains(key))
+}
+
+/// Whether the author meant the document as an object, whatever it lacks.
+pub(super) fn looks_like_manifest(text: &str, document: &Document, catalog: &Catalog) -> bool {
+    if document.error().is_some() {
+        return has_manifest_lines(document.span().of(text));
+    }
+    let Some(root) = document.root() else { return false };
+    let object = Object::new(root);
+    if !object.api_version.is_empty() && !object.kind.is_empty() {
+        return true;
+    }
+    let has = |key| root.entries().any(|entry| closest(entry.key(), [key]).is_some());
+    let has_body = has("spec") || has("data");
+    let is_named = root.at("metadata.name").is_some();
+    let is_known_kind = catalog.named(object.kind).next().is_some();
+    match (has("apiVersion"), has("kind")) {
+        (true, true) => true,
+        (true, false) => has("metadata") || has_body,
+        (false, true) => (is_known_kind && (has("metadata") || has_body)) || (is_named && has_body),
+        (false, false) => is_named && root.get("spec").is_some(),
+    }
+}
+
+/// For text that does not parse.
+fn has_manifest_lines(text: &str) -> bool {
+    let is_json = text.trim_start().starts_with('{');
+    let has = |key: &str| match is_json {
+        true => text.contains(&format!("\"{key}\"")),
+        false => text.lines().any(|line| {
+            let line = line.strip_prefix([' ', '\t']).unwrap_or(line);
+            line.strip_prefix(key).is_some_and(|rest| rest.starts_with([':', ' ']))
+        }),
+    };
+    let keys = if is_json { 3 } else { 2 };
+    ["apiVersion", "kind", "metadata"].into_iter().filter(|key| has(key)).count() >= keys
+}
+
+/// API groups that only tools read, each with its subgroups.
+const TOOL_GROUPS: &[&str] = &[
+    "audit.k8s.io",
+    "backstage.io",
+    "builtin",
+    "chainsaw.kyverno.io",
+    "cli.kyverno.io",
+    "config.k8s.io",
+    "config.kubernetes.io",
+    "ctlptl.dev",
+    "eksctl.io",
+    "k3d.io",
+    "kind.x-k8s.io",
+    "kpt.dev",
+    "krew.googlecontainertools.github.com",
+    "kubeadm.k8s.io",
+    "kuttl.dev",
+    "skaffold",
+];
+
+/// Why a document that has the form of an object is not one that a cluster would ever be sent.
+pub(super) fn foreign(root: Node, catalog: &Catalog) -> Option<Skip> {
+    let object = Object::new(root);
+    if catalog.find(object.api_version, object.kind).is_some() || object.kind.is_empty() {
+        return None;
+    }
+    if object.kind.starts_with("ENC[") {
+        return Some(Skip::Encrypted);
+    }
+    let group = object.api_version.split('/').next().unwrap_or_default();
+    let is_under =
+        |parent: &&str| group.strip_suffix(parent).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'));
+    let annotations = root.at("metadata.annotations");
+    let is_local = annotations.is_some_and(|annotations| {
+        annotations.string("config.kubernetes.io/local-config") == "true"
+            || annotations.get("config.kubernetes.io/function").is_some()
+    });
+    // Every object has metadata, and most tools' settings have none.
+    let is_bare = root.entry("metadata").is_none() && root.entry("items").is_none();
+    let is_built_in = || Catalog::bundled_kinds(catalog.release()).iter().any(|kind| kind.group() == group);
+    if group == "kustomize.config.k8s.io" || (object.kind == "Kustomization" && group.is_empty()) {
+        Some(Skip::Kustomization)
+    } else if TOOL_GROUPS.iter().any(is_under)
+        || is_local
+        || (object.kind == "Config" && is_bare)
+        || (is_bare && group.contains('.') && root.entry("spec").is_none() && !is_built_in())
+    {
+        Some(Skip::ToolSettings)
+    } else {
+        None
+    }
+}
+
+/// How a kustomization uses a file. Where two disagree, the later in this order counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Listing {
+    Data,
+    Resource,
+    Patch,
+}
+
+/// The files that a kustomization lists, as it writes them.
+pub fn kustomization_entries(text: &str) -> Vec<(String, Listing)> {
+    const LISTS: &[(&str, Listing)] = &[
+        ("resources", Listing::Resource),
+        ("patches", Listing::Patch),
+        ("patchesStrategicMerge", Listing::Patch),
+        ("patchesJson6902", Listing::Patch),
+        ("configurations", Listing::Data),
+        ("replacements", Listing::Data),
+    ];
+    let mut entries = Vec::new();
+    for document in yaml::documents(text) {
+        let Some(root) = document.root() else { continue };
+        for &(key, listing) in LISTS {
+            let files = root.list(key).filter_map(|item| item.get("path").unwrap_or(item).as_str());
+            entries.extend(files.map(|file| (file.to_owned(), listing)));
+        }
+        let generators = root.list("configMapGenerator").chain(root.list("secretGenerator"));
+        for file in generators.flat_map(|generator| generator.list("files")).filter_map(Node::as_str) {
+            entries.push((file.split_once('=').map_or(file, |(_key, path)| path).into(), Listing::Data));
+        }
+    }
+    entries
+}

@@ -1,0 +1,34 @@
+//! `-o github`: workflow commands, which GitHub Actions shows on the lines at fault.
+
+use std::io::{self, Write};
+
+use super::report::Report;
+use crate::text::words::inert;
+
+pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    for (file, problem) in report.problems() {
+        let (start, end) = (problem.place.start, problem.place.end);
+        write!(
+            out,
+            "::{} file={},line={},endLine={}",
+            problem.severity.name(),
+            property(file),
+            start.line,
+            end.line
+        )?;
+        // GitHub takes columns only within one line, and counts the last one in.
+        if start.line == end.line {
+            write!(out, ",col={},endColumn={}", start.column, start.column.max(end.column - 1))?;
+        }
+        writeln!(out, ",title=kubescry {}::{}", problem.rule.name(), data(&problem.full_message()))?;
+    }
+    report.failures.iter().try_for_each(|failure| writeln!(out, "::error title=kubescry::{}", data(failure)))
+}
+
+fn data(text: &str) -> String {
+    inert(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,123 @@
+//! `kubescry check`.
+
+mod github;
+mod json;
+mod junit;
+mod problem;
+mod report;
+mod sarif;
+mod text;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use clap::{Args, ValueEnum};
+
+use self::report::{FileReport, Report};
+use super::global::Global;
+use super::{TROUBLE, prose};
+use crate::analysis::{Policy, Skip};
+use crate::files;
+use crate::project::Survey;
+use crate::text::words::{counted, inert};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Files, folders, or - for standard input [default: standard input]
+    #[arg(value_name = "INPUT", value_hint = clap::ValueHint::AnyPath)]
+    inputs: Vec<PathBuf>,
+    /// The format of the report
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: Output,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Leave values that hold a ${VAR} unchecked
+    #[arg(long)]
+    placeholders: bool,
+    /// Say why each file is skipped, and show every object that has no schema
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Output {
+    Text,
+    Json,
+    Sarif,
+    Junit,
+    Github,
+}
+
+pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let targets = match arguments.inputs.as_slice() {
+        [] if io::stdin().is_terminal() => {
+            bail!("name the files or folders to check, as in `kubescry check .`, or pipe manifests in")
+        }
+        [] => &["-".into()][..],
+        named => named,
+    };
+    let found = files::discover(targets, None);
+    let mut survey = Survey::new(
+        found.inputs,
+        global.catalog()?,
+        Policy { allows_placeholders: arguments.placeholders, ..Policy::default() },
+    );
+    let files = survey.run(FileReport::new);
+    survey.catalog.failure()?;
+    let report = Report::new(global.release(), files, found.failures, arguments.deny_warnings);
+    match write(&report, arguments, global) {
+        // Whoever closed the pipe has read enough, and the verdict stands.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+        written => written.context("cannot write the report")?,
+    }
+    // There is nowhere left to complain of a closed standard error.
+    let _ = write_notes(&mut BufWriter::new(io::stderr().lock()), &report, arguments.verbose);
+    Ok(if !report.failures.is_empty() || report.is_empty() {
+        TROUBLE.into()
+    } else {
+        u8::from(report.problems().any(|(_, problem)| report.fails_on(problem))).into()
+    })
+}
+
+fn write(report: &Report, arguments: &Arguments, global: &Global) -> io::Result<()> {
+    let out = &mut BufWriter::with_capacity(64 * 1024, io::stdout().lock());
+    match arguments.output {
+        Output::Text => text::write(out, report, prose::is_coloured(global), arguments.verbose),
+        Output::Json => json::write(out, report),
+        Output::Sarif => sarif::write(out, report),
+        Output::Junit => junit::write(out, report),
+        Output::Github => github::write(out, report),
+    }?;
+    out.flush()
+}
+
+/// What is said about the run rather than the manifests.
+fn write_notes(out: &mut impl Write, report: &Report, is_verbose: bool) -> io::Result<()> {
+    let has_nothing = report.is_empty() && report.failures.is_empty();
+    for (file, why) in report.skipped().filter(|_| is_verbose || (has_nothing && report.files.len() == 1)) {
+        writeln!(out, "skipped {}: {}", inert(file), why.reason())?;
+    }
+    let templates = report.skipped().filter(|&(_, why)| why == Skip::ChartTemplate).count();
+    if templates > 0 {
+        let templates = counted(templates, "Helm template");
+        writeln!(
+            out,
+            "note: skipped {templates}; to check a chart, run `helm template CHART | kubescry check -`"
+        )?;
+    }
+    for failure in &report.failures {
+        writeln!(out, "kubescry: {}", inert(failure))?;
+    }
+    if has_nothing {
+        let hint = if report.summary.skipped > 1 && !is_verbose {
+            "; --verbose says why files were skipped"
+        } else {
+            ""
+        };
+        writeln!(out, "kubescry: nothing to check: the input holds no Kubernetes object{hint}")?;
+    }
+    out.flush()
+}

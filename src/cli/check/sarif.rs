@@ -1,0 +1,97 @@
+//! `-o sarif`: SARIF 2.1.0, for code scanning.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::{MAIN_SEPARATOR, Path};
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::json::write_value;
+use super::problem::{Place, Problem};
+use super::report::Report;
+use crate::validate::Rule;
+
+#[derive(Serialize)]
+struct Log<'r> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'r>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'r> {
+    tool: Value,
+    invocations: Value,
+    column_kind: &'static str,
+    #[serde(serialize_with = "results")]
+    results: &'r Report,
+}
+
+pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let rules =
+        Rule::ALL.iter().map(|rule| json!({"id": rule.name(), "shortDescription": message(rule.summary())}));
+    let failures =
+        report.failures.iter().map(|failure| json!({"level": "error", "message": message(failure)}));
+    let run = Run {
+        tool: json!({"driver": {
+            "name": "kubescry",
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": Value::from_iter(rules),
+        }}),
+        invocations: json!([{
+            "executionSuccessful": report.failures.is_empty() && !report.is_empty(),
+            "toolExecutionNotifications": Value::from_iter(failures),
+        }]),
+        column_kind: "unicodeCodePoints",
+        results: report,
+    };
+    let schema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+    write_value(out, &Log { schema, version: "2.1.0", runs: [run] })
+}
+
+/// One at a time, so that they are never all in memory.
+fn results<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(report.problems().map(|(file, problem)| result(&uri(file), problem)))
+}
+
+fn result(uri: &str, problem: &Problem) -> Value {
+    let related = problem.related.iter().enumerate().map(|(id, (place, label))| {
+        json!({"id": id, "physicalLocation": location(uri, place), "message": message(label)})
+    });
+    json!({
+        "ruleId": problem.rule.name(),
+        "level": problem.severity.name(),
+        "message": message(&problem.full_message()),
+        "locations": [{"physicalLocation": location(uri, &problem.place)}],
+        "relatedLocations": Value::from_iter(related),
+    })
+}
+
+fn location(uri: &str, Place { start, end, .. }: &Place) -> Value {
+    json!({
+        "artifactLocation": {"uri": uri},
+        "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+    })
+}
+
+/// Viewers make a link of `[text](target)`, even in plain text.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace("](", "\\](")})
+}
+
+/// A relative path stays relative, which is what code scanning matches against the repository.
+fn uri(file: &str) -> String {
+    let is_absolute = Path::new(file).is_absolute();
+    let mut uri = String::from(if is_absolute { "file:///" } else { "" });
+    for byte in file.replace(MAIN_SEPARATOR, "/").trim_start_matches('/').bytes() {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) || (is_absolute && byte == b':') {
+            uri.push(byte.into());
+        } else {
+            let _ = write!(uri, "%{byte:02X}");
+        }
+    }
+    uri
+}

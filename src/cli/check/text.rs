@@ -1,0 +1,170 @@
+//! `-o text`: each problem under its line, as rustc shows them, and then a summary.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::problem::{Place, Problem};
+use super::report::Report;
+use crate::text::words::{counted, inert};
+use crate::validate::{Rule, Severity};
+
+/// Problems are rendered this many at a time, on all cores if there are that many.
+const BATCH: usize = 512;
+
+struct Entry<'r> {
+    file: &'r str,
+    problem: &'r Problem,
+    /// How many later problems this one stands for.
+    repeats: usize,
+}
+
+pub fn write(out: &mut impl Write, report: &Report, is_coloured: bool, is_verbose: bool) -> io::Result<()> {
+    // Long lines are cut short already.
+    let renderer =
+        if is_coloured { Renderer::styled() } else { Renderer::plain() }.term_width(usize::MAX / 2);
+    let render = |entry: &Entry| with_true_columns(renderer.render(&[group(entry)]), entry);
+    for batch in entries(report, is_verbose).chunks(BATCH) {
+        let rendered: Vec<String> = match batch.len() {
+            BATCH => batch.par_iter().map(render).collect(),
+            _ => batch.iter().map(render).collect(),
+        };
+        rendered.iter().try_for_each(|problem| writeln!(out, "{problem}\n"))?;
+    }
+    if report.is_empty() { Ok(()) } else { write_summary(out, report, is_coloured) }
+}
+
+/// A kind with no schema is one thing to mend, however many objects have it.
+fn entries(report: &Report, is_verbose: bool) -> Vec<Entry<'_>> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut first_of_kind = FxHashMap::default();
+    for (file, problem) in report.problems() {
+        let folds = problem.rule == Rule::NoSchema && !is_verbose;
+        let at = if folds {
+            *first_of_kind.entry(&problem.message).or_insert(entries.len())
+        } else {
+            entries.len()
+        };
+        match entries.get_mut(at) {
+            Some(first) => first.repeats += 1,
+            None => entries.push(Entry { file, problem, repeats: 0 }),
+        }
+    }
+    entries
+}
+
+fn group<'r>(&Entry { file, problem, repeats }: &Entry<'r>) -> Group<'r> {
+    let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let mut group = level
+        .primary_title(inert(&problem.message))
+        .id(problem.rule.name())
+        .elements(snippets(file, problem));
+    if let Some(template) = &problem.template {
+        group = group.element(Level::NOTE.message(format!("rendered from {}", inert(template))));
+    }
+    if repeats > 0 {
+        let others = counted(repeats, "more object");
+        group = group.element(Level::NOTE.message(format!("{others} of this kind; --verbose shows each")));
+    }
+    if let Some(fix) = &problem.fix {
+        group = group.element(Level::HELP.with_name("fix").message(inert(&fix.title)));
+    }
+    group
+}
+
+struct Mark<'r> {
+    place: &'r Place,
+    kind: AnnotationKind,
+    label: String,
+}
+
+/// One snippet for each run of marks that are near each other, the problem's own first.
+fn snippets<'r>(file: &'r str, problem: &'r Problem) -> Vec<Snippet<'r, Annotation<'r>>> {
+    const NEAR: usize = 100;
+    let mark = |place, kind, label: &str| Mark { place, kind, label: inert(label).into() };
+    let mut marks = vec![mark(&problem.place, AnnotationKind::Primary, &whereabouts(problem))];
+    marks.extend(problem.related.iter().map(|(place, label)| mark(place, AnnotationKind::Context, label)));
+    marks.sort_by_key(|mark| mark.place.start);
+    let is_near =
+        |Mark { place: a, .. }: &Mark, Mark { place: b, .. }: &Mark| match b.start.line - a.start.line {
+            0 => a.excerpt == b.excerpt,
+            2 => b.above.is_some(),
+            apart => apart <= NEAR,
+        };
+    let mut runs: Vec<&[Mark]> = marks.chunk_by(is_near).collect();
+    runs.sort_by_key(|run| run.iter().all(|mark| mark.kind != AnnotationKind::Primary));
+    runs.into_iter().map(|run| snippet(run, problem.rule == Rule::Syntax).path(inert(file))).collect()
+}
+
+/// The lines between the marks are left empty, and are folded away.
+fn snippet<'r>(marks: &[Mark], shows_line_above: bool) -> Snippet<'r, Annotation<'r>> {
+    let first = marks[0].place;
+    let first_line = first.start.line - usize::from(first.above.is_some());
+    let (mut source, mut annotations) = (String::new(), Vec::new());
+    let (mut next_line, mut line_start) = (first_line, 0);
+    for Mark { place, kind, label } in marks {
+        if place.start.line > next_line {
+            source.extend(std::iter::repeat_n('\n', place.start.line - next_line - 1));
+            if shows_line_above {
+                annotations.push(AnnotationKind::Visible.span(source.len()..source.len()));
+            }
+            source.extend([place.above.as_deref().unwrap_or_default(), "\n"]);
+        }
+        if place.start.line >= next_line {
+            (next_line, line_start) = (place.start.line + 1, source.len());
+            source.extend([&place.excerpt, "\n"]);
+        }
+        let underline = line_start + place.underline.start..line_start + place.underline.end;
+        annotations.push(kind.span(underline).label(Some(label.clone()).filter(|label| !label.is_empty())));
+    }
+    Snippet::source(source).line_start(first_line).annotations(annotations)
+}
+
+/// The renderer counts columns in the excerpt, which may be cut short or have parts hidden.
+fn with_true_columns(mut rendered: String, &Entry { file, problem, .. }: &Entry) -> String {
+    for place in problem.related.iter().map(|(place, _)| place).chain([&problem.place]) {
+        let counted = place.excerpt[..place.underline.start].chars().count() + 1;
+        if counted != place.start.column {
+            let origin = |column| format!("{}:{}:{column}\n", inert(file), place.start.line);
+            rendered = rendered.replacen(&origin(counted), &origin(place.start.column), 1);
+        }
+    }
+    rendered
+}
+
+/// "spec.replicas of Deployment/web"
+fn whereabouts(problem: &Problem) -> String {
+    const LONGEST: usize = 120;
+    let path = &problem.path[problem.path.ceil_char_boundary(problem.path.len().saturating_sub(LONGEST))..];
+    let cut = if path.len() < problem.path.len() { "…" } else { "" };
+    match &problem.object {
+        Some(object) if path.is_empty() => format!("in {object}"),
+        Some(object) => format!("{cut}{path} of {object}"),
+        None => format!("{cut}{path}"),
+    }
+}
+
+fn write_summary(out: &mut impl Write, report: &Report, is_coloured: bool) -> io::Result<()> {
+    let summary = &report.summary;
+    let (colour, verdict) = match (summary.errors, summary.warnings) {
+        (0, 0) => (AnsiColor::Green, "No problems".into()),
+        (0, warnings) => (AnsiColor::Yellow, counted(warnings, "warning")),
+        (errors, 0) => (AnsiColor::Red, counted(errors, "error")),
+        (errors, warnings) => {
+            (AnsiColor::Red, format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")))
+        }
+    };
+    let style = if is_coloured { colour.on_default().bold() } else { Style::new() };
+    let (objects, files) = (counted(summary.objects, "object"), counted(summary.files, "file"));
+    write!(out, "{style}{verdict}{style:#} · {objects} in {files}")?;
+    if summary.unchecked > 0 {
+        write!(out, " · {} unchecked", counted(summary.unchecked, "object"))?;
+    }
+    if summary.skipped > 0 {
+        write!(out, " · {} skipped", counted(summary.skipped, "file"))?;
+    }
+    writeln!(out, " · Kubernetes {}", report.release)
+}
