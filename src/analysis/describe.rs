@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Target;
+use super::example::{Guidance, guidance};
 use crate::schema::{Api, Catalog, History, Kind, Origin, Release, Schema, SchemaError, is_deprecated};
 use crate::validate::rules;
 
@@ -35,6 +36,9 @@ pub struct Description {
     pub deprecated: bool,
     /// A sentence to show first when the kind's API is gone, not there yet, deprecated or off by default.
     pub notice: Option<String>,
+    /// For a kind that newcomers meet, when the target is the kind itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guidance: Option<Guidance>,
 }
 
 impl Description {
@@ -79,6 +83,7 @@ pub fn describe(release: Release, target: &Target) -> Result<Description, Schema
         history: target.history(),
         deprecated: !trail.is_empty() && is_deprecated(schema),
         notice: notice(release, &target.kind),
+        guidance: trail.is_empty().then(|| guidance(&target.kind)).flatten(),
     })
 }
 

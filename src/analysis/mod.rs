@@ -3,6 +3,7 @@
 mod describe;
 mod diagnose;
 mod diff;
+pub mod example;
 mod excuses;
 mod fix;
 mod role;

@@ -140,6 +140,13 @@ fn write_page(out: &mut dyn Write, target: &Target, entry: &Entry, is_recursive:
     let texts = [about.description.as_str(), &about.type_description];
     let text = texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n");
     write_wrapped(out, 4, if text.is_empty() { "<empty>" } else { &text })?;
+    if let Some(guidance) = &about.guidance {
+        heading(out, "IN PRACTICE:")?;
+        write_wrapped(out, 4, guidance.purpose)?;
+        for other in &guidance.goes_with {
+            write_wrapped(out, 4, &format!("- {} {}", other.kind, other.role))?;
+        }
+    }
     for (name, lines) in [("THE SERVER DEMANDS:", &about.demands), ("MERGING:", &about.merging)] {
         if !lines.is_empty() {
             heading(out, name)?;

@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod example;
 mod explain;
 mod global;
 mod kinds;
@@ -28,6 +29,8 @@ struct Arguments {
 enum Command {
     /// Report what the API server would refuse in manifests
     Check(check::Arguments),
+    /// Print a starter manifest for a kind, or one with a given field filled in
+    Example(example::Arguments),
     /// Describe a kind or one of its fields
     Explain(explain::Arguments),
     /// List the kinds that can be browsed and checked
@@ -43,6 +46,7 @@ pub fn run() -> ExitCode {
     let Arguments { command, global } = Arguments::parse();
     let outcome = match command {
         Command::Check(arguments) => check::run(&global, &arguments),
+        Command::Example(arguments) => example::run(&global, &arguments),
         Command::Explain(arguments) => explain::run(&global, &arguments),
         Command::Kinds(arguments) => kinds::run(&global, &arguments),
         Command::Diff(arguments) => diff::run(&global, &arguments),

@@ -6,5 +6,6 @@ mod explain;
 mod fixes;
 mod history;
 mod reading;
+mod starters;
 mod structure;
 mod support;

@@ -1,0 +1,180 @@
+//! A first attempt at a value: the sample in `assets/starters/values.yaml`, completed from the schema.
+
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use super::{read, scalars};
+use crate::schema::{Field, Kind, Release, Schema, Type};
+use crate::validate::rules::{Lesson, lesson};
+use crate::yaml::{Document, Fragment, Node, Value};
+
+static SAMPLES: LazyLock<Document> =
+    LazyLock::new(|| read(include_str!("../../../assets/starters/values.yaml")));
+
+/// A schema may require itself, or thousands of fields.
+const DEEPEST: usize = 24;
+const MOST_VALUES: usize = 400;
+
+pub(super) struct Values<'k> {
+    pub release: Release,
+    pub kind: &'k Kind,
+    pub root: Schema<'k>,
+}
+
+impl<'k> Values<'k> {
+    pub fn object_of_kind(&self, api_version: &str) -> Fragment {
+        let sample = sample_of_type(self.root);
+        let metadata = match sample.and_then(|sample| sample.entry("metadata")) {
+            Some(metadata) => metadata.into(),
+            None => Fragment::map([("name", "example".into())]),
+        };
+        let head =
+            [("apiVersion", api_version.into()), ("kind", self.kind.name().into()), ("metadata", metadata)];
+        let mut entries = Vec::from(head.clone().map(|(key, value)| (key.to_owned(), value)));
+        entries.retain(|(_, value)| *value != Fragment::Empty);
+        let body = self.walk().entries(&[], self.root, sample);
+        entries.extend(body.into_iter().filter(|(key, _)| head.iter().all(|(own, _)| own != key)));
+        Fragment::Map(entries)
+    }
+
+    /// A value for the last field of `trail`.
+    pub fn of_field(&self, trail: &[Field]) -> Fragment {
+        self.walk().field(trail, None)
+    }
+
+    /// Values that a scalar of this schema, at the end of `trail`, might take, the likeliest first.
+    pub fn choices(&self, trail: &[Field], schema: Schema) -> Vec<Fragment> {
+        scalars::choices(schema, &self.lesson(trail))
+    }
+
+    fn lesson(&self, trail: &[Field]) -> Lesson {
+        lesson(self.release, self.kind.name(), self.root, trail)
+    }
+
+    fn walk(&self) -> Walk<'_, 'k> {
+        Walk { values: self, left: Cell::new(MOST_VALUES) }
+    }
+}
+
+struct Walk<'v, 'k> {
+    values: &'v Values<'k>,
+    left: Cell<usize>,
+}
+
+impl Walk<'_, '_> {
+    /// `given` is what the sample of an enclosing value holds here. There, `{}` asks for the usual value.
+    fn field(&self, trail: &[Field], given: Option<Node>) -> Fragment {
+        let Some((field, above)) = trail.split_last() else { return Fragment::Empty };
+        let owner = above.last().map_or(self.values.root, |field| field.schema.innermost());
+        let by_owner = || sample_named(&format!("{}.{}", built_in_name(owner)?, field.name));
+        let by_name = || {
+            let is_free =
+                field.schema.innermost().fields().len() == 0 && !scalars::is_prescribed(field.schema);
+            sample_named(&format!(".{}", field.name)).filter(|&sample| is_free && fits(sample, field.schema))
+        };
+        let sample = given.filter(|&given| !is_blank(given)).or_else(by_owner).or_else(by_name);
+        self.value(trail, field.schema, sample, 0)
+    }
+
+    fn value(&self, trail: &[Field], schema: Schema, sample: Option<Node>, nesting: usize) -> Fragment {
+        self.left.set(self.left.get().saturating_sub(1));
+        if self.left.get() == 0 || trail.len() + nesting > DEEPEST {
+            return Fragment::Map(Vec::new());
+        }
+        let inner = |element, sample| self.value(trail, element, sample, nesting + 1);
+        let sample = sample.filter(|&sample| !is_blank(sample));
+        match (schema.ty(), schema.element(), sample) {
+            (Type::Array, Some(element), Some(list)) if list.is_list() => {
+                Fragment::List(list.items().map(|item| inner(element, Some(item))).collect())
+            }
+            (Type::Array, Some(element), _) => {
+                let least = schema.keywords().get("minItems").and_then(|least| least.as_u64()).unwrap_or(1);
+                Fragment::List((0..least.clamp(1, 8)).map(|_| inner(element, sample)).collect())
+            }
+            (Type::Array, None, _) => Fragment::List(Vec::new()),
+            _ if schema.fields().len() > 0 => {
+                Fragment::Map(self.entries(trail, schema, sample.or_else(|| sample_of_type(schema))))
+            }
+            (_, _, Some(sample)) => sample.into(),
+            (Type::Object | Type::Any, Some(element), None) => {
+                Fragment::map([("example", inner(element, None))])
+            }
+            (Type::Object | Type::Any, None, None) => Fragment::Map(Vec::new()),
+            _ => self.values.choices(trail, schema).into_iter().next().unwrap_or(Fragment::Empty),
+        }
+    }
+
+    /// The sample's fields in its order, then the others that are required.
+    fn entries(&self, trail: &[Field], schema: Schema, sample: Option<Node>) -> Vec<(String, Fragment)> {
+        let given = |field: &Field| sample.and_then(|sample| sample.entry(field.name));
+        let sampled =
+            sample.into_iter().flat_map(Node::entries).filter_map(|entry| schema.field(entry.key()));
+        let is_required = |field: &Field| match (trail.is_empty(), field.name) {
+            (true, "spec") => true,
+            (true, "status") => false,
+            _ if schema.is_go_type() => {
+                field.is_required || self.values.lesson(&[trail, &[*field]].concat()).is_required
+            }
+            (_, "apiVersion" | "kind") if schema.is_embedded_resource() => true,
+            _ => field.is_required && !field.schema.keywords().contains_key("default"),
+        };
+        let mut required: Vec<Field> =
+            schema.fields().filter(|field| given(field).is_none() && is_required(field)).collect();
+        required.sort_by_key(|field| !matches!(field.name, "name" | "type"));
+        let entry =
+            |field: Field| (field.name.into(), self.field(&[trail, &[field]].concat(), given(&field)));
+        sampled.chain(required).map(entry).collect()
+    }
+}
+
+fn is_blank(sample: Node) -> bool {
+    sample.is_map() && sample.entries().len() == 0
+}
+
+fn built_in_name(schema: Schema<'_>) -> Option<&str> {
+    schema
+        .type_name()
+        .starts_with("io.k8s.")
+        .then(|| schema.short_type_name())
+        .filter(|_| schema.is_go_type())
+}
+
+fn sample_named(key: &str) -> Option<Node<'static>> {
+    SAMPLES.root()?.get(key)
+}
+
+fn sample_of_type(schema: Schema) -> Option<Node<'static>> {
+    sample_named(built_in_name(schema)?)
+}
+
+/// A name alone does not tell the type: `port` may be a number, a name or an object.
+fn fits(sample: Node, schema: Schema) -> bool {
+    let schema = schema.element().filter(|_| schema.ty() == Type::Array).unwrap_or(schema);
+    match sample.value() {
+        Value::Map => schema.element().is_some_and(|values| values.ty() == Type::String),
+        Value::Int(_) => matches!(schema.ty(), Type::Integer | Type::IntOrString),
+        _ => schema.ty() == Type::String,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::Graph;
+
+    /// A misspelt key would never be looked up.
+    #[test]
+    fn every_sample_names_a_type_and_field_that_exist() {
+        assert!(SAMPLES.error().is_none() && SAMPLES.oddities().next().is_none());
+        let mut unseen: Vec<(&str, &str)> = (SAMPLES.root().unwrap().entries())
+            .map(|entry| entry.key().split_once('.').unwrap_or((entry.key(), "")))
+            .filter(|(name, _)| !name.is_empty())
+            .collect();
+        for schema in Release::all().flat_map(|release| Graph::bundled(release).definitions()) {
+            unseen.retain(|&(name, field)| {
+                name != schema.short_type_name() || !(field.is_empty() || schema.field(field).is_some())
+            });
+        }
+        assert_eq!(unseen, []);
+    }
+}

@@ -1,0 +1,84 @@
+//! `kubescry example`
+
+use kubescry::analysis::example::{guidance, sample, starter};
+use kubescry::analysis::{Target, diagnose};
+use kubescry::schema::{Catalog, Release};
+use kubescry::validate::Severity;
+use kubescry::yaml::{self, Indentation};
+
+use crate::support::kubescry;
+
+fn catalog(release: &str) -> Catalog {
+    Catalog::new(release.parse().unwrap())
+}
+
+/// The starter for `path`, which the checker must pass.
+fn example(catalog: &Catalog, path: &str) -> String {
+    let text = starter(catalog.release(), &Target::parse(catalog, path, None).unwrap()).unwrap().text;
+    assert_eq!(errors(catalog, &text), [""; 0], "{text}");
+    text
+}
+
+fn errors(catalog: &Catalog, text: &str) -> Vec<String> {
+    let found = diagnose(text, catalog).diagnostics.into_iter();
+    let errors = found.filter(|found| found.severity == Severity::Error && found.path != "apiVersion");
+    errors.map(|found| format!("{}: {}", found.path, found.message)).collect()
+}
+
+#[test]
+fn the_checker_passes_every_starter_of_every_release() {
+    let mut refused = Vec::new();
+    for catalog in Release::all().map(Catalog::new) {
+        for kind in catalog.kinds().iter().filter(|kind| kind.allows("create")) {
+            let text = starter(catalog.release(), &Target::root(kind.clone())).unwrap().text;
+            let name = format!("{} {} {}", catalog.release(), kind.api_version(), kind.name());
+            refused.extend(errors(&catalog, &text).iter().map(|error| format!("{name}: {error}")));
+        }
+    }
+    assert!(refused.is_empty(), "{}", refused.join("\n"));
+}
+
+#[test]
+fn a_field_is_filled_in_with_what_it_needs() {
+    let catalog = catalog("1.34");
+    let container = "deploy.spec.template.spec.containers";
+    let probe = example(&catalog, &format!("{container}.livenessProbe"));
+    assert!(probe.contains("          livenessProbe:\n            httpGet:\n"), "{probe}");
+    assert!(probe.contains("# How many pods"), "{probe}");
+}
+
+#[test]
+fn a_starter_follows_the_release() {
+    let old = example(&catalog("1.18"), "ingress");
+    assert!(old.contains("networking.k8s.io/v1beta1") && old.contains("serviceName: web"), "{old}");
+    assert!(example(&catalog("1.20"), "cronjob").starts_with("apiVersion: batch/v1beta1\n"));
+}
+
+#[test]
+fn a_sample_is_the_value_of_one_field() {
+    let catalog = catalog("1.34");
+    let target = Target::parse(&catalog, "pod.spec.containers.env", None).unwrap();
+    let lines = sample(catalog.release(), &target).unwrap().lines(Indentation::default());
+    assert_eq!(lines, ["- name: LOG_LEVEL", "  value: info"]);
+}
+
+#[test]
+fn each_written_starter_has_guidance_that_names_real_kinds() {
+    let catalog = catalog("1.34");
+    for document in yaml::documents(include_str!("../../assets/starters/manifests.yaml")) {
+        let object = document.objects()[0];
+        if !object.api_version.starts_with("gateway.") {
+            let guidance = guidance(catalog.find(object.api_version, object.kind).unwrap()).unwrap();
+            assert!(guidance.purpose.ends_with('.'));
+            assert!(guidance.goes_with.iter().all(|other| catalog.named(other.kind).next().is_some()));
+        }
+    }
+}
+
+#[test]
+fn the_command_prints_only_the_manifest() {
+    let output = kubescry().args(["example", "ns"]).output().unwrap();
+    assert!(output.stdout.starts_with(b"apiVersion: v1\nkind: Namespace\n") && output.stderr.is_empty());
+    let output = kubescry().args(["example", "componentstatus"]).output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+}
