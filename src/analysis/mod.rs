@@ -1,20 +1,24 @@
 //! What front ends ask. Nothing here does I/O.
 
+mod complete;
 mod describe;
 mod diagnose;
 mod diff;
 pub mod example;
 mod excuses;
 mod fix;
+mod indent;
 mod role;
 mod secrets;
 mod silencing;
 mod target;
 
+pub use complete::{Completion, complete, word_at};
 pub use describe::{AllowedValue, Description, describe};
 pub use diagnose::{Checker, Outcome, Policy, diagnose};
 pub use diff::{Change, Diff, FieldChange, KindChange, TypeChanges, diff};
 pub use fix::{Applied, apply_safe_fixes};
+pub use indent::{break_line, outer_column, place_dash};
 pub use role::{Listing, Role, Skip, kustomization_entries, skip_by_name};
 pub use secrets::{Withheld, mentions_secret};
 pub use silencing::unknown_rule;

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod catalog;
+mod completion;
 mod explain;
 mod fixes;
 mod history;

@@ -1,0 +1,88 @@
+//! Finds out where the cursor is in a document that is being typed, and so rarely parses.
+//!
+//! A marker takes the place of the word at the cursor, other broken lines are blanked, and the real
+//! parser says where the marker ends up. Offsets before the word are those of the real text.
+
+use crate::text::{Span, line_around};
+use crate::yaml::{self, Document, Node};
+
+const MARKER: &str = "kubescryCursor";
+/// How many other broken lines are passed over. Each costs a parse.
+const MOST_REPAIRS: usize = 3;
+
+pub(super) struct Probe {
+    pub text: String,
+    pub document: Document,
+}
+
+impl Probe {
+    /// `source` is one document, and `word` a span in it.
+    pub fn new(source: &str, word: Span) -> Option<Self> {
+        let line = line_around(source, word.start());
+        let before = Span::new(line.start(), word.start()).of(source);
+        let after = Span::new(word.end(), line.end()).of(source);
+        let (head, tail) = (source.get(..word.start())?, source.get(line.end()..)?);
+        let endings = endings(before, after);
+        let mut attempts =
+            endings.iter().filter_map(|ending| Self::read(format!("{head}{MARKER}{ending}{tail}"), line));
+        let first = attempts.next()?;
+        if first.document.error().is_none() {
+            return Some(first);
+        }
+        Some(attempts.find(|probe| probe.document.error().is_none()).unwrap_or(first))
+    }
+
+    fn read(mut text: String, own_line: Span) -> Option<Self> {
+        let mut document = yaml::documents(&text).next()?;
+        for _ in 0..MOST_REPAIRS {
+            let broken = document.error().map(|error| line_around(&text, error.span.start()));
+            let Some(broken) = broken.filter(|line| line.start() != own_line.start()) else { break };
+            let words = broken.of(&text).trim_start_matches([' ', '-']).len();
+            if words == 0 || broken.of(&text).contains(['{', '}', '[', ']']) && text.starts_with('{') {
+                break;
+            }
+            text.replace_range(broken.end() - words..broken.end(), &" ".repeat(words));
+            document = yaml::documents(&text).next()?;
+        }
+        Some(Self { text, document }).filter(|probe| probe.marker().is_some())
+    }
+
+    /// The node at the cursor, and whether the cursor is in its key.
+    pub fn marker(&self) -> Option<(Node<'_>, bool)> {
+        let mut unseen = vec![self.document.root()?];
+        while let Some(node) = unseen.pop() {
+            if is_marker(node.key()) || is_marker(node.text()) {
+                return Some((node, is_marker(node.key())));
+            }
+            unseen.extend(node.children().filter(|child| !child.is_copy()));
+        }
+        None
+    }
+}
+
+pub(super) fn is_marker(text: &str) -> bool {
+    text == MARKER
+}
+
+/// What might follow the marker to make its line whole, likeliest first.
+fn endings(before: &str, after: &str) -> Vec<String> {
+    let starts_entry = before.trim_start_matches([' ', '\t', '-']).is_empty();
+    if starts_entry && !after.starts_with(':') {
+        return vec![":".into(), ": 0,".into()];
+    }
+    let quote =
+        ['"', '\''].into_iter().find(|&quote| before.ends_with(quote)).map(String::from).unwrap_or_default();
+    let mut closers = Vec::new();
+    for c in before.chars() {
+        match c {
+            '[' => closers.push(']'),
+            '{' => closers.push('}'),
+            ']' | '}' => drop(closers.pop()),
+            _ => {}
+        }
+    }
+    let closed: String = quote.chars().chain(closers.into_iter().rev()).collect();
+    let mut endings = vec![after.to_owned(), closed.clone(), format!("{closed},")];
+    endings.dedup();
+    endings
+}
