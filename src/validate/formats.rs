@@ -19,7 +19,7 @@ impl Format {
     }
 }
 
-const fn name(description: &'static str, check: fn(&str) -> Result<(), String>) -> Format {
+pub const fn name(description: &'static str, check: fn(&str) -> Result<(), String>) -> Format {
     Format { description, rule: Rule::InvalidName, check }
 }
 

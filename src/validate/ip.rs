@@ -5,25 +5,21 @@ use std::net::{IpAddr, Ipv4Addr};
 use ipnet::IpNet;
 
 use super::Rule;
-use super::formats::{Format, demand};
+use super::formats::{Format, demand, form};
 
-pub const IP_ADDRESS: Format = invalid("an IPv4 or IPv6 address", |text| address(text).map(drop));
+pub const IP_ADDRESS: Format = form("an IPv4 or IPv6 address", |text| address(text).map(drop));
 pub const CIDR: Format =
-    invalid("an address range such as `10.0.0.0/8` or `2001:db8::/64`", |text| range(text).map(drop));
+    form("an address range such as `10.0.0.0/8` or `2001:db8::/64`", |text| range(text).map(drop));
 /// An address that traffic can be sent to from anywhere in a cluster.
 pub const ROUTABLE_IP: Format =
-    invalid("an IP address that is not unspecified, loopback or link-local", routable_ip);
+    form("an IP address that is not unspecified, loopback or link-local", routable_ip);
 /// For newer fields, which take one spelling only.
-pub const CANONICAL_IP: Format = invalid("an IP address in its standard spelling", canonical_ip);
+pub const CANONICAL_IP: Format = form("an IP address in its standard spelling", canonical_ip);
 pub const CANONICAL_CIDR: Format =
-    invalid("an address range in its standard spelling, with no host bits set", canonical_cidr);
+    form("an address range in its standard spelling, with no host bits set", canonical_cidr);
 /// For a warning beside [`IP_ADDRESS`]: older fields take other spellings, for now.
 pub const TIDY_IP: Format = Format { rule: Rule::SuspiciousValue, ..CANONICAL_IP };
 pub const TIDY_CIDR: Format = Format { rule: Rule::SuspiciousValue, ..CANONICAL_CIDR };
-
-const fn invalid(description: &'static str, check: fn(&str) -> Result<(), String>) -> Format {
-    Format { description, rule: Rule::InvalidValue, check }
-}
 
 /// Leading zeros are decimal, and an IPv4 address written as IPv6 is IPv4.
 pub fn parse_ip(text: &str) -> Option<IpAddr> {

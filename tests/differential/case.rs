@@ -99,6 +99,7 @@ impl Recording {
         }
         let mut command = Command::new(env!("CARGO_BIN_EXE_kubescry"));
         command.args(["check", "--kube-version", &self.version, "-o", "json"]).arg(folder);
+        command.env("KUBESCRY_DATA_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/no-store"));
         for schema in schemas {
             command.arg("--schema").arg(schema);
         }

@@ -153,6 +153,21 @@ impl Generator {
         pick(&mut self.rng, &self.samples.integers)
     }
 
+    /// A sample that looks like `original`, and so is likely to get past the first check of its format.
+    pub fn lookalike(&mut self, original: &str) -> String {
+        let signature = |text: &str| {
+            let marks = ['.', '/', ':', '*', ' '].map(|mark| text.contains(mark));
+            (marks, text.starts_with('/'), text.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let (marks, is_path, is_numeric) = signature(original);
+        let alike = self.samples.strings.iter().filter(|sample| {
+            let theirs = signature(sample);
+            (theirs.1, theirs.2) == (is_path, is_numeric)
+                && marks.iter().zip(theirs.0).filter(|&(&ours, theirs)| ours != theirs).count() <= 1
+        });
+        self.rng.choice(alike.collect::<Vec<_>>()).cloned().unwrap_or_default()
+    }
+
     /// A slip of the kind that people make, or a stretch to the edge of a limit.
     pub fn distort(&mut self, original: &str) -> String {
         let affix = pick(&mut self.rng, &self.samples.affixes);

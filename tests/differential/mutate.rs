@@ -86,6 +86,7 @@ impl Mutator {
             (36..85, Value::Array(items)) => return self.extend(site, items),
             (36..85, Value::Object(_)) if shape.is_map() => return self.rekey(site),
             (36..62, Value::String(original)) => generator.distort(original).into(),
+            (62..76, Value::String(original)) => generator.lookalike(original).into(),
             (36..50, Value::Number(number)) => {
                 number.as_i64()?.saturating_add(pick(&mut generator.rng, &[-1, 1])).into()
             }

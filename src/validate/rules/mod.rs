@@ -9,16 +9,47 @@ mod seen;
 mod teaching;
 pub mod vocabulary;
 
+mod authentication;
+mod autoscaling;
+mod cluster;
+mod config_data;
 mod container_port;
+mod devices;
+mod endpoints;
+mod event;
+mod flow_control;
+mod ingress;
 pub mod metadata;
+mod network;
+mod persistent_volume;
+mod quota;
+mod rbac;
 pub mod resource_names;
 mod selectors;
+mod service;
+mod shared;
+mod storage;
 
 pub(super) use engine::TypedValues;
 pub use teaching::{Lesson, lesson};
 
 const ALL: &[&[vocabulary::TypeRules]] = &[
     // One line for each file, by name.
+    authentication::RULES,
+    autoscaling::RULES,
+    cluster::RULES,
+    config_data::RULES,
     container_port::RULES,
+    devices::RULES,
+    endpoints::RULES,
+    event::RULES,
+    flow_control::RULES,
+    ingress::RULES,
+    network::RULES,
+    persistent_volume::RULES,
+    quota::RULES,
+    rbac::RULES,
     selectors::RULES,
+    service::RULES,
+    storage::RULES,
 ];
