@@ -12,7 +12,8 @@ use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use crate::case::{Edit, Verdict, text};
 
 /// Refusals that come from this cluster's address ranges, contents or load, not from the manifest.
-const CIRCUMSTANTIAL: [&str; 8] = [
+const CIRCUMSTANTIAL: [&str; 9] = [
+    "label on the containing namespace",
     "already exists",
     "already allocated",
     "not in the valid range",

@@ -84,7 +84,7 @@ pub const RULES: &[TypeRules] = &[
         &[
             // A review may use operators that this server does not know yet.
             field("requirements", &[Unchecked("")]),
-            object(&[ExactlyOneOf(&["rawSelector", "requirements"]), Check("", requirements)]).since(32),
+            object(&[Check("exactly one of `rawSelector` and `requirements`", requirements)]).since(32),
         ],
     ),
 ];
@@ -146,6 +146,13 @@ fn own_namespace(cx: &mut Context, attributes: Node) {
 }
 
 fn requirements(cx: &mut Context, selector: Node) {
+    match (filled(selector, "rawSelector"), filled(selector, "requirements")) {
+        (Some(raw), Some(list)) => {
+            report_conflict(cx, key_of(raw), list, "this cannot be set together with `requirements`")
+        }
+        (None, None) => _ = cx.missing_because(selector, "requirements", "unless `rawSelector` is set"),
+        _ => {}
+    }
     let is_label = selector.key() == "labelSelector";
     for requirement in selector.list("requirements") {
         match filled(requirement, "key") {

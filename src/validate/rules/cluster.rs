@@ -52,7 +52,14 @@ pub const RULES: &[TypeRules] = &[
         ],
     ),
     rules(&["core.ServiceAccount"], &[object(&[Check("", mountable_secrets)]).since(32)]),
-    rules(&["core.Binding"], &[field("target.kind", &[OneOf(&["Node"])]), field("target.name", &[Required])]),
+    rules(
+        &["core.Binding"],
+        &[
+            field("metadata.name", &[Required, Is(PATH_SEGMENT)]),
+            field("target.kind", &[OneOf(&["Node"])]),
+            field("target.name", &[Required]),
+        ],
+    ),
     rules(
         &["apps.ControllerRevision"],
         &[

@@ -37,6 +37,7 @@ pub const RULES: &[TypeRules] = &[
         &["discovery.EndpointSlice"],
         &[
             field("addressType", &[Required, OneOf(&["IPv4", "IPv6", "FQDN"])]),
+            field("addressType", &[Is(CURRENT_TYPE)]).warning(),
             field("endpoints", &[MaxItems(1000), Check("addresses must be of the `addressType`", addresses)]),
             field(
                 "ports",
@@ -63,6 +64,11 @@ pub const RULES: &[TypeRules] = &[
     rules(&["discovery.ForNode"], &[field("name", &[Required, Is(DNS_SUBDOMAIN)])]),
 ];
 
+const CURRENT_TYPE: Format = Format {
+    description: "not `FQDN`, which is deprecated",
+    rule: Rule::DeprecatedField,
+    check: |text| demand(text != "FQDN", || "is deprecated, and kube-proxy does not route to it".into()),
+};
 const HOST: Format = name("", |text| full_domain(text.strip_suffix('.').unwrap_or(text)));
 
 fn addresses(cx: &mut Context, endpoints: Node) {
@@ -71,8 +77,6 @@ fn addresses(cx: &mut Context, endpoints: Node) {
     match address_type.text() {
         "FQDN" => {
             addresses.for_each(|address| check_format(cx, address, HOST));
-            let message = "`FQDN` endpoints are deprecated, and kube-proxy does not route to them";
-            cx.warning(Rule::DeprecatedField, address_type, message);
         }
         "IPv4" | "IPv6" => addresses.for_each(|address| check_ip(cx, address, address_type)),
         _ => {}

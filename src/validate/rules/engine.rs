@@ -177,7 +177,9 @@ mod tests {
 
     fn follow<'g>(schema: Option<Schema<'g>>, path: &str) -> Option<Schema<'g>> {
         let mut steps = path.split('.').filter(|step| !step.is_empty());
-        steps.try_fold(schema?, |schema, step| Some(schema.field(step)?.schema.innermost()))
+        let inner =
+            |schema: Schema<'g>, step| schema.field(step).map(|field| field.schema).or(schema.element());
+        steps.try_fold(schema?, inner).map(Schema::innermost)
     }
 
     fn look_up(found: &mut Found, clauses: &'static [Clause], schema: Option<Schema>, owner: &str) {

@@ -82,7 +82,7 @@ const EMBEDDED: &[Clause] = &[
 const SET_BY_SERVER: &[Demand] = &[Note("set by the server; a value given on create is ignored")];
 
 const STORED: &[Clause] = &[
-    field("metadata.name", &[Required]).when("metadata.generateName", &[""]),
+    field("metadata.name", &[Required]).when("metadata.generateName", &[""]).except_in(&["LimitRange"]),
     field(
         "metadata",
         &[Fields(&[

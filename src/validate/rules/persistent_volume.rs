@@ -78,6 +78,7 @@ pub const RULES: &[TypeRules] = &[
     rules(
         &["core.PersistentVolumeClaimSpec"],
         &[
+            pointer("resources.requests", &[Note("needs `storage`, more than 0")]),
             pointer("resources.requests.storage", &[Required, POSITIVE_QUANTITY]),
             pointer("resources.requests.storage", &[WHOLE_BYTES]).warning(),
             pointer("resources.limits.storage", &[WHOLE_BYTES]).warning(),
@@ -89,7 +90,7 @@ pub const RULES: &[TypeRules] = &[
 const VOLUME: &[Clause] = &[
     object(&[ExactlyOneOf(SOURCES)]),
     pointer("capacity.storage", &[Required, POSITIVE_QUANTITY]).only_in(STANDALONE),
-    field("capacity", &[Keys(STORAGE_ONLY)]).only_in(STANDALONE),
+    field("capacity", &[Note("needs `storage`, more than 0"), Keys(STORAGE_ONLY)]).only_in(STANDALONE),
     field(
         "persistentVolumeReclaimPolicy",
         &[DefaultsTo("Retain"), OneOf(&["Retain", "Delete", "Recycle"]), Check("", recycling)],

@@ -155,12 +155,7 @@ fn node_ports(cx: &mut Context, ports: Node) {
                 let message = "`nodePort` needs `type: NodePort` or `type: LoadBalancer`";
                 cx.error(Rule::ForbiddenField, key_of(node_port), message);
             }
-            Some(1..=65535) => usual_node_port(cx, node_port),
-            Some(_) if ports.parent().is_some_and(|spec| spec.string("type") == "ExternalName") => {}
-            Some(number) => {
-                let message = format!("{number} is out of range; node ports are usually 30000 to 32767");
-                cx.error(Rule::OutOfRange, node_port, message);
-            }
+            Some(_) => usual_node_port(cx, node_port),
         }
     }
 }
@@ -168,7 +163,7 @@ fn node_ports(cx: &mut Context, ports: Node) {
 fn usual_node_port(cx: &mut Context, port: Node) {
     if let Some(number) = port.as_int().filter(|number| !(30000..=32767).contains(number)) {
         let message =
-            format!("{number} is refused unless the cluster widens its node ports from 30000 to 32767");
+            format!("{number} is outside 30000 to 32767, the node ports that a cluster allows by default");
         cx.warning(Rule::ClusterDependent, port, message);
     }
 }
