@@ -1,18 +1,18 @@
 //! Applies the fixes that need nobody to look at them.
 
 use crate::text::{LineIndex, Span, apply_edits};
-use crate::validate::{Diagnostic, Fix};
+use crate::validate::{Diagnostic, Fix, Rule};
 
 /// One fix can uncover another mistake, as a renamed key does for those under it, so fixing goes in rounds.
 /// This many covers any real nesting and bounds the time for the rest.
 const MOST_ROUNDS: usize = 16;
 
-/// A fix that was made. It names no value that a message would withhold.
+/// A fix that was made. The title of a safe fix never quotes a Secret's value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Applied {
     /// From 1.
     pub line: usize,
-    pub path: String,
+    pub rule: Rule,
     pub title: String,
 }
 
@@ -27,7 +27,7 @@ pub fn apply_safe_fixes(text: &str, diagnose: impl Fn(&str) -> Vec<Diagnostic>) 
         let lines = LineIndex::new(&text);
         applied.extend(chosen.iter().map(|(diagnostic, fix)| Applied {
             line: lines.line_of(diagnostic.span.start()) + 1,
-            path: diagnostic.path.clone(),
+            rule: diagnostic.rule,
             title: fix.title.clone(),
         }));
         text = fixed;

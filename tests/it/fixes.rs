@@ -5,7 +5,7 @@ use kubescry::text::apply_edits;
 use kubescry::validate::{Diagnostic, Rule};
 use kubescry::yaml;
 
-use crate::support::{diagnostics, pod};
+use crate::support::{cases, diagnostics, kubescry, pod};
 
 fn check(text: &str) -> Vec<Diagnostic> {
     diagnostics("1.34", text)
@@ -128,6 +128,27 @@ fn a_number_in_a_secret_is_not_made_to_look_like_base64() {
     assert_fix(&plain, "guess: move it to `stringData`", &plain.replace("\ndata", "\nstringData"));
 }
 
+#[test]
+fn check_fix_saves_the_safe_fixes_and_reports_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let secret =
+        "apiVersion: v1\r\nkind: Secret\r\nmetadata: {name: a}\r\nstringData:\r\n  pin: 914207 # note\r\n";
+    std::fs::write(folder.path().join("secret.yaml"), format!("\u{feff}{secret}")).unwrap();
+    std::fs::write(folder.path().join("pod.yaml"), container("Ports:\n  containerPort: '80'\ntyt: true"))
+        .unwrap();
+    let output = kubescry().current_dir(&folder).args(["check", "--fix", "."]).output().unwrap();
+    let said = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    assert!(
+        said.contains("secret.yaml:5: add quotes [wrong-type]\nFixed 4 problems in 2 files. For 1 problem"),
+        "{said}"
+    );
+    assert!(said.contains("`tyt`") && !said.contains("914207"), "{said}");
+    assert_eq!(output.status.code(), Some(1));
+    let saved = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(saved("secret.yaml"), format!("\u{feff}{}", secret.replace("914207", "\"914207\"")));
+    assert_eq!(saved("pod.yaml"), container("ports:\n- containerPort: 80\ntyt: true"));
+}
+
 const SOUND: &str = include_str!("../data/shop.yaml");
 
 /// Makes one of the slips that people make, on a line picked at random.
@@ -155,7 +176,7 @@ fn broken_manifests() -> impl Iterator<Item = String> {
     let mut random = fastrand::Rng::with_seed(5);
     let as_json = |document: yaml::Document| format!("{:#}\n", document.root().unwrap().to_json());
     let json: String = yaml::documents(SOUND).map(as_json).collect();
-    (0..600).map(move |case| {
+    (0..cases(600)).map(move |case| {
         let sound = if case % 6 == 0 { &json } else { SOUND };
         let text = (0..random.u8(1..5)).fold(sound.to_owned(), |text, _| slip(&mut random, &text));
         if case % 5 == 0 { text.replace('\n', "\r\n") } else { text }

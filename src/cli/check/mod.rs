@@ -1,5 +1,6 @@
 //! `kubescry check`.
 
+mod fix;
 mod github;
 mod json;
 mod junit;
@@ -31,6 +32,9 @@ pub struct Arguments {
     /// The format of the report
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Output,
+    /// Make the fixes that cannot change what the author meant, in place
+    #[arg(long)]
+    fix: bool,
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
@@ -59,14 +63,17 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
         [] => &["-".into()][..],
         named => named,
     };
-    let found = files::discover(targets, None);
+    let mut found = files::discover(targets, None);
     let mut survey = Survey::new(
         found.inputs,
         global.catalog()?,
         Policy { allows_placeholders: arguments.placeholders, ..Policy::default() },
     );
-    let files = survey.run(FileReport::new);
+    let mut files = survey.run(FileReport::new);
     survey.catalog.failure()?;
+    if arguments.fix {
+        files = fix::apply(&mut survey, files, &mut found.failures);
+    }
     let report = Report::new(global.release(), files, found.failures, arguments.deny_warnings);
     match write(&report, arguments, global) {
         // Whoever closed the pipe has read enough, and the verdict stands.
