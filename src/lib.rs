@@ -5,6 +5,7 @@
 pub mod analysis;
 pub mod cli;
 pub mod files;
+pub mod migrate;
 pub mod project;
 pub mod schema;
 pub mod text;

@@ -6,6 +6,7 @@ mod example;
 mod explain;
 mod global;
 mod kinds;
+mod migrate;
 mod prose;
 
 use std::io;
@@ -37,6 +38,8 @@ enum Command {
     Kinds(kinds::Arguments),
     /// Show what changed in the API between two Kubernetes releases
     Diff(diff::Arguments),
+    /// Rewrite manifests that use old API versions for the chosen release
+    Migrate(migrate::Arguments),
 }
 
 /// The exit code when a command could not do its job.
@@ -49,6 +52,7 @@ pub fn run() -> ExitCode {
         Command::Example(arguments) => example::run(&global, &arguments),
         Command::Explain(arguments) => explain::run(&global, &arguments),
         Command::Kinds(arguments) => kinds::run(&global, &arguments),
+        Command::Migrate(arguments) => migrate::run(&global, &arguments),
         Command::Diff(arguments) => diff::run(&global, &arguments),
     };
     outcome.unwrap_or_else(|error| {

@@ -40,6 +40,15 @@ pub fn stdout(global: &Global) -> impl Write + use<> {
     anstream::AutoStream::new(Box::new(BufWriter::new(io::stdout())) as Box<dyn Write>, choice)
 }
 
+pub fn stderr(global: &Global) -> impl Write + use<> {
+    let choice = match global.color {
+        ColorChoice::Auto => anstream::AutoStream::choice(&io::stderr()),
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    };
+    anstream::AutoStream::new(Box::new(BufWriter::new(io::stderr())) as Box<dyn Write>, choice)
+}
+
 /// Prints `data`, or for text whatever `as_text` writes.
 pub fn print(
     global: &Global,

@@ -166,7 +166,11 @@ impl<'a> Api<'a> {
 
     /// The best later version of this kind in `catalog`. A stable version needs none.
     pub fn successor(self, catalog: &Catalog) -> Option<&Arc<Kind>> {
-        let is_later = |kind: &Kind| version_priority(kind.version()) > version_priority(self.version);
+        // `autoscaling/v1` outranks `v2beta2`, but cannot hold what that says.
+        let is_step_back = |kind: &Kind| self.version.starts_with("v2beta") && kind.version() == "v1";
+        let is_later = |kind: &Kind| {
+            version_priority(kind.version()) > version_priority(self.version) && !is_step_back(kind)
+        };
         self.best_sibling(catalog, |kind| !self.is_stable() && (kind.group() != self.group || is_later(kind)))
     }
 
@@ -178,7 +182,7 @@ impl<'a> Api<'a> {
     fn best_sibling(self, catalog: &Catalog, wanted: impl Fn(&Kind) -> bool) -> Option<&Arc<Kind>> {
         // Kinds left `extensions` for groups of their own. Elsewhere, another group's kind is another thing.
         let is_related = |kind: &Kind| kind.group() == self.group || self.group == "extensions";
-        // `autoscaling/v1` outranks `v2beta2`, but cannot hold what `v2beta1` says.
+        // The autoscaler of `extensions/v1beta1` became that of `autoscaling/v1`, not that of `v2`.
         let is_other_major = |kind: &Kind| kind.version().get(..2) != self.version.get(..2);
         catalog
             .named(self.kind)

@@ -1,6 +1,7 @@
 //! Problems that depend on the release: APIs and fields that are not there yet, are going, or have gone.
 
-use super::{Context, Rule};
+use super::{Context, Fix, Rule};
+use crate::migrate::{Defaults, migrate};
 use crate::schema::{Api, History, Kind, Schema, Standing};
 use crate::text::words::{any_of, inert, quoted};
 use crate::yaml::Node;
@@ -10,12 +11,22 @@ pub(super) fn report_standing(cx: &mut Context) -> bool {
     let api = Api::new(cx.object.api_version, cx.object.kind);
     let Some(standing) = api.standing(cx.catalog) else { return false };
     let (at, message) = (api_version_of(cx), api.notice(cx.catalog, standing));
-    match standing {
+    let fix = migration_fix(cx);
+    let finding = match standing {
         Standing::NotYet | Standing::Removed => cx.error(Rule::RemovedApi, at, message),
         Standing::Off => cx.warning(Rule::ClusterDependent, at, message),
         Standing::Deprecated => cx.warning(Rule::DeprecatedApi, at, message),
     };
+    finding.fix(fix);
     true
+}
+
+fn migration_fix(cx: &Context) -> Option<Fix> {
+    let migration = migrate(cx.text, cx.object, cx.catalog, Defaults::KeepOld)?.ok()?;
+    let review =
+        migration.notes.iter().find(|note| note.needs_review).map(|note| format!(" ({})", note.text));
+    let title = format!("migrate to `{}`{}", migration.to.api_version(), review.unwrap_or_default());
+    Some(Fix::guess(title, migration.edit))
 }
 
 /// Reports a version that its CRD has deprecated or stopped serving.

@@ -6,6 +6,7 @@ mod completion;
 mod explain;
 mod fixes;
 mod history;
+mod migrate;
 mod reading;
 mod starters;
 mod structure;

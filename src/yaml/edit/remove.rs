@@ -59,7 +59,8 @@ impl Rewriter<'_> {
         let whole = if is_from_flow { entry.entry_span() } else { self.block_extent(entry)? };
         if is_from_flow || to_flow {
             let has_comment = whole.of(self.text).starts_with('#') || whole.of(self.text).contains(" #");
-            return (!has_comment).then(|| Fragment::from(entry).under(&[key]));
+            return (!has_comment || (is_from_flow && self.is_json(entry)))
+                .then(|| Fragment::from(entry).under(&[key]));
         }
         let old_key = entry.key_span()?;
         let mut lines = self.unindented(whole, self.column(entry)?);

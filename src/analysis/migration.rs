@@ -1,0 +1,91 @@
+//! Migrates every object of a text, and says what is done and what is left.
+
+use super::diagnose;
+use crate::migrate::{Defaults, Migration, Note, Obstacle, migrate};
+use crate::schema::{Api, Catalog, Standing};
+use crate::text::apply_edits;
+use crate::text::words::quoted;
+use crate::validate::Severity;
+use crate::yaml::{self, Object, SyntaxError};
+
+pub struct Migrated {
+    pub text: String,
+    /// In the order of the text.
+    pub reports: Vec<Report>,
+    /// The documents that are broken before they show whether they need migrating.
+    pub unread: Vec<SyntaxError>,
+}
+
+/// What became of one object.
+pub struct Report {
+    /// Where it starts in the old text.
+    pub offset: usize,
+    /// Its kind and name.
+    pub subject: String,
+    /// Its API version before and after, if it was rewritten.
+    pub moved: Option<[String; 2]>,
+    pub notes: Vec<Note>,
+    /// What its author still has to do.
+    pub left: Vec<String>,
+}
+
+pub fn migrate_text(text: &str, catalog: &Catalog, defaults: Defaults) -> Migrated {
+    let (mut reports, mut unread, mut edits) = (Vec::new(), Vec::new(), Vec::new());
+    for document in yaml::documents(text) {
+        let objects = document.objects().into_iter();
+        let Some(error) = document.error() else {
+            for object in objects {
+                let outcome = migrate(text, object, catalog, defaults);
+                reports.extend(report(object, outcome.as_ref(), catalog));
+                edits.extend(outcome.and_then(Result::ok).map(|migration| migration.edit));
+            }
+            continue;
+        };
+        // What comes before the error, as the head of a Helm template does, may still name an old API.
+        let obstacle = Err(Obstacle::Unreadable(error.message.clone()));
+        let old =
+            objects.filter(|object| Api::new(object.api_version, object.kind).standing(catalog).is_some());
+        let known = reports.len();
+        reports.extend(old.filter_map(|object| report(object, Some(&obstacle), catalog)));
+        unread.extend((reports.len() == known).then_some(error));
+    }
+    // Objects never overlap, since one that an alias repeats is not rewritten.
+    Migrated { text: apply_edits(text, &edits).unwrap_or_else(|| text.into()), reports, unread }
+}
+
+fn report(
+    object: Object,
+    outcome: Option<&Result<Migration, Obstacle>>,
+    catalog: &Catalog,
+) -> Option<Report> {
+    let api = Api::new(object.api_version, object.kind);
+    let notice = || {
+        // An API that is merely deprecated, with no successor or no end in sight, asks nothing yet.
+        let has_work = outcome.is_some() || (api.advice().is_some() && api.history().removed.is_some());
+        let is_pressing =
+            |standing: &Standing| has_work || matches!(standing, Standing::NotYet | Standing::Removed);
+        Some(api.notice(catalog, api.standing(catalog).filter(is_pressing)?))
+    };
+    let left = match outcome {
+        None => vec![notice()?],
+        Some(Err(obstacle)) => notice().into_iter().chain([obstacle.to_string()]).collect(),
+        Some(Ok(migration)) => refusals(migration, catalog),
+    };
+    let migration = outcome.and_then(|outcome| outcome.as_ref().ok());
+    let name = Some(object.name()).filter(|name| !name.is_empty()).map(|name| format!(" {}", quoted(name)));
+    Some(Report {
+        offset: object.node.span().start(),
+        subject: format!("{}{}", object.kind, name.unwrap_or_default()),
+        moved: migration.map(|migration| [object.api_version.into(), migration.to.api_version()]),
+        notes: migration.map(|migration| migration.notes.clone()).unwrap_or_default(),
+        left,
+    })
+}
+
+/// A new API version often demands more than the old one did.
+fn refusals(migration: &Migration, catalog: &Catalog) -> Vec<String> {
+    let found = diagnose(&migration.result, catalog).diagnostics;
+    let errors = found.into_iter().filter(|found| found.severity == Severity::Error);
+    let place = |path: &str| if path.is_empty() { String::new() } else { format!("{}: ", quoted(path)) };
+    errors.map(|error| place(&error.path) + &error.message).collect()
+}

@@ -1,0 +1,213 @@
+//! The words that recipes are written in. Each asks for a change only if it is still to be made.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
+use super::Obstacle;
+use crate::schema::{Api, Catalog, Kind};
+use crate::text::words::quoted;
+use crate::text::{Edit, Span};
+use crate::yaml::{Fragment, Node, Rewriter};
+
+/// How the server spells that.
+pub(super) const NO_LIMIT: i32 = i32::MAX;
+
+/// What to do about an unset field whose default differs in the new API version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Defaults {
+    /// Write the old default out, so that the object behaves as it did.
+    KeepOld,
+    TakeNew,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub text: String,
+    /// Whether the change rests on an assumption that only the author can confirm.
+    pub needs_review: bool,
+}
+
+/// One round of changes. A change that is in another's way waits for the next round.
+pub(super) struct Plan<'p> {
+    pub from: Api<'p>,
+    pub to: &'p Kind,
+    pub catalog: &'p Catalog,
+    pub defaults: Defaults,
+    rewriter: Rewriter<'p>,
+    notes: &'p mut Vec<Note>,
+    edits: Vec<Edit>,
+    edited: BTreeSet<Span>,
+    changed_collections: FxHashSet<usize>,
+    obstacle: Option<Obstacle>,
+}
+
+impl<'p> Plan<'p> {
+    pub fn new(
+        text: &'p str,
+        from: Api<'p>,
+        to: &'p Kind,
+        catalog: &'p Catalog,
+        defaults: Defaults,
+        notes: &'p mut Vec<Note>,
+    ) -> Self {
+        let (edits, edited, changed_collections) = Default::default();
+        let rewriter = Rewriter::new(text);
+        Self {
+            from,
+            to,
+            catalog,
+            defaults,
+            rewriter,
+            notes,
+            edits,
+            edited,
+            changed_collections,
+            obstacle: None,
+        }
+    }
+
+    /// In a whole document every alias is in sight. In an item of a list, another item may hold one.
+    pub fn allow_anchors(&mut self, is_whole_document: bool) {
+        if is_whole_document {
+            self.rewriter = self.rewriter.through_anchors();
+        }
+    }
+
+    /// A change that was declined for an alias may be made at its anchor, so it counts only once nothing moves.
+    pub fn finish(self) -> Result<Vec<Edit>, Obstacle> {
+        self.obstacle.filter(|_| self.edits.is_empty()).map_or(Ok(self.edits), Err)
+    }
+
+    /// Sets the dotted `path` under `mapping`, unless it is set.
+    pub fn add(&mut self, mapping: Node, path: &str, value: impl Into<Value>) {
+        self.write(mapping, "", path, Fragment::from(&value.into()));
+    }
+
+    /// [`Plan::add`], above the entry `sibling` if there is one.
+    pub fn add_before(&mut self, mapping: Node, sibling: &str, path: &str, value: impl Into<Value>) {
+        self.write(mapping, sibling, path, Fragment::from(&value.into()));
+    }
+
+    /// [`Plan::add_before`] for a value whose order matters, such as a copy of another.
+    pub fn write(&mut self, mapping: Node, sibling: &str, path: &str, value: Fragment) {
+        if mapping.at(path).is_some() {
+            return;
+        }
+        let steps: Vec<&str> = path.split('.').collect();
+        let sibling = mapping.entry(sibling).filter(|_| mapping.entry(steps[0]).is_none());
+        let above = sibling.and_then(|sibling| {
+            self.rewriter.insert_before(sibling, steps[0], value.clone().under(&steps[1..]))
+        });
+        let edits = above.or_else(|| self.rewriter.insert(mapping, &steps, value));
+        self.take(mapping, &[mapping, deepest(mapping, &steps)], edits);
+    }
+
+    pub fn replace(&mut self, node: Node, value: impl Into<Value>) {
+        self.take(node, &[node], self.rewriter.set_value(node, &Fragment::from(&value.into())));
+    }
+
+    /// Says whether there was such an entry.
+    pub fn remove(&mut self, mapping: Node, key: &str) -> bool {
+        let entry = mapping.entry(key);
+        entry.inspect(|&entry| self.take(entry, &[mapping], self.rewriter.remove(entry))).is_some()
+    }
+
+    /// Gives an entry another key, or with a dotted `path` also the mappings around it.
+    pub fn rename(&mut self, mapping: Node, key: &str, path: &str) {
+        match mapping.entry(key) {
+            Some(entry) if path.contains('.') => self.relocate(entry, mapping, path),
+            Some(entry) => self.take(entry, &[mapping], self.rewriter.rename_key(entry, path)),
+            None => {}
+        }
+    }
+
+    /// Moves an entry, with its comments, to the dotted `path` under `mapping`.
+    pub fn relocate(&mut self, entry: Node, mapping: Node, path: &str) {
+        self.relocate_to(entry, mapping, &path.split('.').collect::<Vec<_>>());
+    }
+
+    pub fn relocate_to(&mut self, entry: Node, mapping: Node, steps: &[&str]) {
+        let touched = [entry.parent().unwrap_or(mapping), deepest(mapping, steps)];
+        self.take(entry, &touched, self.rewriter.move_entry(entry, mapping, steps));
+    }
+
+    /// Moves the entries under `key` out beside it, and then removes it.
+    pub fn unwrap(&mut self, mapping: Node, key: &str) {
+        // Each lands just below `key`, so the last goes first.
+        match mapping.entry(key).and_then(|inner| inner.entries().next_back()) {
+            Some(last) => self.relocate_to(last, mapping, &[last.key()]),
+            None => _ = self.remove(mapping, key),
+        }
+    }
+
+    /// Deals with a field whose default was `old` and is now `new`.
+    pub fn keep_default(&mut self, mapping: Node, path: &str, old: impl Into<Value>, new: impl Display) {
+        if mapping.at(path).is_some() {
+            return;
+        }
+        let old = old.into();
+        let was = match old.as_str() {
+            Some(text) => text.into(),
+            None if old == NO_LIMIT => "no limit".into(),
+            None => old.to_string(),
+        };
+        if self.defaults == Defaults::KeepOld {
+            self.note(format!("`{path}` now defaults to {new}, so its old default of {was} is written out"));
+            self.add_before(mapping, "template", path, old);
+        } else {
+            self.note(format!("`{path}` now defaults to {new}; it was {was}"));
+        }
+    }
+
+    pub fn note(&mut self, text: impl Into<String>) {
+        self.record(Note { text: text.into(), needs_review: false });
+    }
+
+    pub fn ask_for_review(&mut self, text: impl Into<String>) {
+        self.record(Note { text: text.into(), needs_review: true });
+    }
+
+    /// Leaves the object as it is, because only its author can decide what it should say.
+    pub fn give_up(&mut self, advice: &'static str) {
+        self.obstacle = Some(Obstacle::NeedsChoice(advice));
+    }
+
+    fn record(&mut self, note: Note) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    fn take(&mut self, subject: Node, collections: &[Node], edits: Option<Vec<Edit>>) {
+        let Some(edits) = edits else {
+            self.obstacle.get_or_insert_with(|| {
+                let root = subject.ancestors().last().unwrap_or(subject);
+                Obstacle::Tangled(quoted(&subject.path_from(root)))
+            });
+            return;
+        };
+        let is_busy =
+            collections.iter().any(|collection| self.changed_collections.contains(&collection.id()));
+        if !is_busy && !edits.iter().any(|edit| self.touches_edited(edit.span)) {
+            self.changed_collections.extend(collections.iter().map(|collection| collection.id()));
+            self.edited.extend(edits.iter().map(|edit| edit.span));
+            self.edits.extend(edits);
+        }
+    }
+
+    fn touches_edited(&self, span: Span) -> bool {
+        let last_starting_by_its_end = self.edited.range(..Span::empty(span.end() + 1)).next_back();
+        last_starting_by_its_end.is_some_and(|edited| edited.end() >= span.start())
+    }
+}
+
+fn deepest<'d>(mapping: Node<'d>, steps: &[&str]) -> Node<'d> {
+    steps
+        .iter()
+        .scan(mapping, |node, step| node.entry(step).inspect(|&inner| *node = inner))
+        .last()
+        .unwrap_or(mapping)
+}

@@ -1,0 +1,88 @@
+//! Deployments, DaemonSets, ReplicaSets and StatefulSets of `v1beta1`, and the Jobs of `extensions`.
+
+use super::plan::NO_LIMIT;
+use super::{Defaults, Plan, Stage};
+use crate::yaml::Node;
+
+pub(super) const CONTROLLER: &[Stage] = &[dropped_fields, selector, labels, changed_defaults];
+pub(super) const JOB: &[Stage] = &[manual_selector, labels, dropped_fields];
+
+fn dropped_fields(plan: &mut Plan, root: Node) {
+    let Some(spec) = root.get("spec") else { return };
+    if plan.remove(spec, "rollbackTo") {
+        plan.note("`rollbackTo` is gone; roll back with `kubectl rollout undo`");
+    }
+    for key in ["templateGeneration", "uniqueLabelKey", "autoSelector"] {
+        plan.remove(spec, key);
+    }
+}
+
+fn template_labels(root: Node) -> Option<Node> {
+    root.at("spec.template.metadata.labels").filter(|labels| labels.entries().len() > 0)
+}
+
+fn selector(plan: &mut Plan, root: Node) {
+    let Some(spec) = root.get("spec") else { return };
+    let is_label = |entry: Node| entry.as_str().is_some() && !entry.key().starts_with("match");
+    match (spec.get("selector"), template_labels(root)) {
+        // In 1.1 a selector was a plain map of labels.
+        (Some(selector), _) if selector.entries().any(is_label) => {
+            plan.relocate(selector, spec, "selector.matchLabels");
+        }
+        (None, Some(labels)) => {
+            plan.note("`selector` is now required, so it has the template's labels, as it did by default");
+            plan.write(spec, "template", "selector.matchLabels", labels.into());
+        }
+        _ => {}
+    }
+}
+
+/// An object with no labels used to get those of its template.
+fn labels(plan: &mut Plan, root: Node) {
+    let (Some(metadata), Some(labels)) = (root.get("metadata"), template_labels(root)) else { return };
+    match metadata.get("labels") {
+        Some(own) if own.entries().len() > 0 => {}
+        _ if plan.defaults == Defaults::TakeNew => {
+            plan.note("`metadata.labels` no longer defaults to the template's labels")
+        }
+        own => {
+            plan.note(
+                "`metadata.labels` no longer defaults to the template's labels, so they are written out",
+            );
+            match own {
+                Some(empty) => plan.replace(empty, labels.to_json()),
+                None => plan.write(metadata, "", "labels", labels.into()),
+            }
+        }
+    }
+}
+
+fn changed_defaults(plan: &mut Plan, root: Node) {
+    let Some(spec) = root.get("spec") else { return };
+    match (plan.from.kind, plan.from.group) {
+        ("Deployment", "extensions") => {
+            if spec.at("strategy.type").and_then(Node::as_str) != Some("Recreate") {
+                plan.keep_default(spec, "strategy.rollingUpdate.maxSurge", 1, "25%");
+                plan.keep_default(spec, "strategy.rollingUpdate.maxUnavailable", 1, "25%");
+            }
+            plan.keep_default(spec, "revisionHistoryLimit", NO_LIMIT, 10);
+            plan.keep_default(spec, "progressDeadlineSeconds", NO_LIMIT, 600);
+        }
+        ("Deployment", _) => plan.keep_default(spec, "revisionHistoryLimit", 2, 10),
+        ("DaemonSet" | "StatefulSet", _) => {
+            plan.keep_default(spec, "updateStrategy.type", "OnDelete", "RollingUpdate")
+        }
+        _ => {}
+    }
+}
+
+/// `manualSelector` is the opposite of `autoSelector`, and each is off when it is unset.
+fn manual_selector(plan: &mut Plan, root: Node) {
+    let Some(spec) = root.get("spec") else { return };
+    let has_labels = spec.get("selector").or(template_labels(root)).is_some();
+    if has_labels && spec.get("autoSelector").and_then(Node::as_bool) != Some(true) {
+        plan.note("`manualSelector` keeps the Job on its own labels; without it and `selector`, the server makes unique ones");
+        plan.add_before(spec, "template", "manualSelector", true);
+        selector(plan, root);
+    }
+}

@@ -1,0 +1,50 @@
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: PriorityLevelConfiguration
+metadata:
+  name: batch-v1beta1
+spec:
+  type: Limited
+  limited:
+    nominalConcurrencyShares: 20
+    limitResponse: {type: Reject}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: batch-v1beta1
+spec:
+  priorityLevelConfiguration: {name: batch-v1beta1}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: PriorityLevelConfiguration
+metadata:
+  name: batch-v1beta2
+spec:
+  type: Limited
+  limited:
+    nominalConcurrencyShares: 20
+    limitResponse: {type: Reject}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: batch-v1beta2
+spec:
+  priorityLevelConfiguration: {name: batch-v1beta2}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: PriorityLevelConfiguration
+metadata:
+  name: batch-v1beta3
+spec:
+  type: Limited
+  limited:
+    nominalConcurrencyShares: 30
+    limitResponse: {type: Reject}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata:
+  name: batch-v1beta3
+spec:
+  priorityLevelConfiguration: {name: batch-v1beta3}
