@@ -29,7 +29,7 @@ pub const RULES: &[TypeRules] = &[
         &["storage.StorageClass", "storage.VolumeAttributesClass"],
         &[field("parameters", &[MaxItems(512), ANY_KEY, PARAMETERS])],
     ),
-    rules(&["core.TopologySelectorTerm"], &[field("matchLabelExpressions", &[UniqueBy(&["key"])])]),
+    rules(&["core.TopologySelectorTerm"], &[field("matchLabelExpressions", &[Required, UniqueBy(&["key"])])]),
     rules(
         &["core.TopologySelectorLabelRequirement"],
         &[
