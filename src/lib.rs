@@ -9,5 +9,6 @@ pub mod migrate;
 pub mod project;
 pub mod schema;
 pub mod text;
+pub mod tui;
 pub mod validate;
 pub mod yaml;

@@ -58,6 +58,13 @@ pub struct AllowedValue {
     pub meaning: String,
 }
 
+/// [`Description::required`], at less cost.
+pub fn is_required(release: Release, target: &Target) -> bool {
+    let trail = target.trail();
+    let by_rules = |root| rules::lesson(release, target.kind.name(), root, &trail).is_required;
+    trail.last().is_some_and(|field| field.is_required) || target.kind.schema().is_ok_and(by_rules)
+}
+
 pub fn describe(release: Release, target: &Target) -> Result<Description, SchemaError> {
     let (schema, trail) = (target.schema()?, target.trail());
     let lesson = rules::lesson(release, target.kind.name(), target.kind.schema()?, &trail);
@@ -70,7 +77,7 @@ pub fn describe(release: Release, target: &Target) -> Result<Description, Schema
     Ok(Description {
         type_label: schema.type_label(),
         format: schema.format().into(),
-        required: lesson.is_required || trail.last().is_some_and(|field| field.is_required),
+        required: is_required(release, target),
         default: lesson.default.map(String::from).or_else(|| keywords.get("default").map(plain)),
         allowed: values
             .into_iter()

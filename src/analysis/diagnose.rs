@@ -9,7 +9,7 @@ use crate::validate::{Diagnostic, Findings, Rule, Severity, check_document};
 use crate::yaml::{self, Chunk, Document, Object};
 
 /// A shorter text is checked in less time than it takes to start threads.
-const WORTH_THREADS: usize = 64 * 1024;
+pub(super) const WORTH_THREADS: usize = 64 * 1024;
 
 /// What a project asks for, beyond what the server would say.
 #[derive(Clone, Debug, Default)]

@@ -9,7 +9,7 @@ use crate::files;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Precedence, Release};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Global {
     /// The Kubernetes release to use, such as 1.34 [default: the newest bundled]
     #[arg(long, global = true, value_name = "VERSION")]

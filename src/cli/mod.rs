@@ -4,6 +4,7 @@ mod check;
 mod diff;
 mod example;
 mod explain;
+mod explore;
 mod global;
 mod kinds;
 mod migrate;
@@ -21,7 +22,9 @@ use crate::text::words::inert;
 #[command(name = "kubescry", version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    explore: explore::Arguments,
     #[command(flatten)]
     global: global::Global,
 }
@@ -46,14 +49,15 @@ enum Command {
 const TROUBLE: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let Arguments { command, global } = Arguments::parse();
+    let Arguments { command, explore, global } = Arguments::parse();
     let outcome = match command {
-        Command::Check(arguments) => check::run(&global, &arguments),
-        Command::Example(arguments) => example::run(&global, &arguments),
-        Command::Explain(arguments) => explain::run(&global, &arguments),
-        Command::Kinds(arguments) => kinds::run(&global, &arguments),
-        Command::Migrate(arguments) => migrate::run(&global, &arguments),
-        Command::Diff(arguments) => diff::run(&global, &arguments),
+        None => explore::run(&global, &explore),
+        Some(Command::Check(arguments)) => check::run(&global, &arguments),
+        Some(Command::Example(arguments)) => example::run(&global, &arguments),
+        Some(Command::Explain(arguments)) => explain::run(&global, &arguments),
+        Some(Command::Kinds(arguments)) => kinds::run(&global, &arguments),
+        Some(Command::Diff(arguments)) => diff::run(&global, &arguments),
+        Some(Command::Migrate(arguments)) => migrate::run(&global, &arguments),
     };
     outcome.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

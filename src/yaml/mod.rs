@@ -21,7 +21,7 @@ pub use document::{Document, Oddity, Style};
 pub use edit::{Fragment, Indentation, Rewriter};
 pub use node::{Node, Value};
 pub use object::Object;
-pub use scalar::{as_yaml_string, double_quoted};
+pub use scalar::{as_yaml_string, double_quoted, reads_as_string};
 pub use split::{Chunk, split};
 pub use syntax::{SyntaxCause, SyntaxError};
 

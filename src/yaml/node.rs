@@ -88,6 +88,11 @@ impl<'d> Node<'d> {
         self.children_if(true)
     }
 
+    /// One of [`Node::children`], at once.
+    pub fn child(self, place: usize) -> Option<Node<'d>> {
+        self.stored().children().nth(place).map(|index| Node::new(self.document, index))
+    }
+
     pub fn items(self) -> impl ExactSizeIterator<Item = Node<'d>> + DoubleEndedIterator + Clone + use<'d> {
         self.children_if(self.is_list())
     }

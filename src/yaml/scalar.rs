@@ -63,6 +63,11 @@ fn float(value: f64) -> Data {
     }
 }
 
+/// Whether `text` without quotes is a string, rather than a number, a boolean or null.
+pub fn reads_as_string(text: &str) -> bool {
+    resolve(text) == Data::Str
+}
+
 /// `text` as a YAML scalar that reads back as that string, in quotes only if it needs them.
 pub fn as_yaml_string(text: &str) -> String {
     let is_safe = |c: char| c.is_alphanumeric() || " ./_-:@=+()$".contains(c);

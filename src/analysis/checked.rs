@@ -1,0 +1,271 @@
+//! A text that stays parsed and checked while it is edited.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::diagnose::WORTH_THREADS;
+use super::{Checker, Policy, Role, node_at};
+use crate::schema::import::crd;
+use crate::schema::{Catalog, Kind, Precedence};
+use crate::text::{Edit, LineIndex, Span, apply_edits};
+use crate::validate::{Diagnostic, Findings, Related, Severity};
+use crate::yaml::{self, Chunk, Document, Object};
+
+pub struct Checked {
+    text: String,
+    lines: LineIndex,
+    parts: Vec<Part>,
+    /// The kinds from outside the text.
+    base: Catalog,
+    /// Those, and the kinds that the text's own CRDs define.
+    catalog: Catalog,
+    /// Each diagnostic's part and its place there, in the order of the text.
+    problems: Vec<(usize, usize)>,
+    /// Each related place's problem and its place there, in the order of the text.
+    related: Vec<(usize, usize)>,
+    errors: usize,
+    revision: u64,
+}
+
+struct Part {
+    chunk: Chunk,
+    document: Document,
+    objects: usize,
+    defines: Vec<Arc<Kind>>,
+    /// `None` from when it is read, or a kind that it uses changes, until it is checked.
+    findings: Option<Findings>,
+}
+
+impl Part {
+    fn read(text: &str, chunk: Chunk, base: &Catalog) -> Self {
+        let document = yaml::parse(text, chunk);
+        let objects = document.objects().len();
+        Self { chunk, objects, defines: kinds_defined(text, chunk, base), document, findings: None }
+    }
+
+    fn shift(&mut self, by: isize) {
+        self.chunk.span = self.chunk.span.shifted(by);
+        self.document.shift(by);
+        self.findings.iter_mut().flat_map(|found| &mut found.diagnostics).for_each(|found| found.shift(by));
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        self.findings.as_ref().map_or(&[], |findings| &findings.diagnostics)
+    }
+
+    /// A misspelt kind or group counts, because its message may suggest one of `changed`.
+    fn may_use(&self, changed: &[Arc<Kind>], catalog: &Catalog) -> bool {
+        self.document.objects().iter().any(|object| {
+            changed.iter().any(|kind| kind.name() == object.kind)
+                || catalog.find(object.api_version, object.kind).is_none()
+        })
+    }
+}
+
+fn kinds_defined(text: &str, chunk: Chunk, base: &Catalog) -> Vec<Arc<Kind>> {
+    crd::kinds_in("its document", chunk.span.of(text), base.release())
+}
+
+impl Checked {
+    pub fn new(text: String, catalog: Catalog) -> Self {
+        let mut checked = Self {
+            lines: LineIndex::new(&text),
+            parts: read_parts(&text, &yaml::split(&text), &catalog),
+            text,
+            base: catalog.clone(),
+            catalog,
+            problems: Vec::new(),
+            related: Vec::new(),
+            errors: 0,
+            revision: 0,
+        };
+        checked.gather_kinds();
+        checked.check_stale_parts();
+        checked
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        &self.lines
+    }
+
+    /// A line without its ending.
+    pub fn line(&self, line: usize) -> Span {
+        self.lines.span(&self.text, line)
+    }
+
+    /// The catalogue with the text's own CRDs applied.
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// Changes whenever the text or its findings do.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Applies edits whose spans all refer to the present text, and reads and checks again only the
+    /// documents from the first edit to the last. Gives `false`, and changes nothing, if they overlap.
+    pub fn apply(&mut self, edits: &[Edit]) -> bool {
+        let Some(touched) = edits.iter().map(|edit| edit.span).reduce(Span::cover) else { return true };
+        let Some(text) = apply_edits(&self.text, edits) else { return false };
+        let growth = text.len() as isize - self.text.len() as isize;
+        let chunks = yaml::split(&text);
+        let (head, tail) = self.untouched_parts(&chunks, touched, growth);
+        let fresh = read_parts(&text, &chunks[head..chunks.len() - tail], &self.base);
+        let mut changed: Vec<Arc<Kind>> = fresh.iter().flat_map(|part| part.defines.clone()).collect();
+        let replaced = head..self.parts.len() - tail;
+        self.parts[replaced.end..].iter_mut().for_each(|part| part.shift(growth));
+        changed.extend(self.parts.splice(replaced, fresh).flat_map(|part| part.defines));
+        (self.lines, self.text) = (LineIndex::new(&text), text);
+        if !changed.is_empty() {
+            self.gather_kinds();
+            let users = self.parts.iter_mut().filter(|part| part.may_use(&changed, &self.catalog));
+            users.for_each(|part| part.findings = None);
+        }
+        self.check_stale_parts();
+        true
+    }
+
+    /// Checks everything again, against other kinds or another release.
+    pub fn set_catalog(&mut self, catalog: Catalog) {
+        for part in &mut self.parts {
+            (part.defines, part.findings) = (kinds_defined(&self.text, part.chunk, &catalog), None);
+        }
+        self.base = catalog;
+        self.gather_kinds();
+        self.check_stale_parts();
+    }
+
+    /// How many parts at the start and at the end are still among `chunks`, with the same text.
+    fn untouched_parts(&self, chunks: &[Chunk], touched: Span, growth: isize) -> (usize, usize) {
+        let is_before =
+            |(part, chunk): &(&Part, &Chunk)| part.chunk == **chunk && chunk.span.end() <= touched.start();
+        let is_after = |(part, chunk): &(&Part, &Chunk)| {
+            let mut moved = part.chunk;
+            moved.span = moved.span.shifted(growth);
+            moved == **chunk && part.chunk.span.start() >= touched.end()
+        };
+        let head = self.parts.iter().zip(chunks).take_while(is_before).count();
+        (head, self.parts[head..].iter().rev().zip(chunks[head..].iter().rev()).take_while(is_after).count())
+    }
+
+    fn gather_kinds(&mut self) {
+        self.catalog = self.base.clone();
+        self.catalog.add(Precedence::Input, self.parts.iter().flat_map(|part| part.defines.iter().cloned()));
+    }
+
+    fn check_stale_parts(&mut self) {
+        let checker = Checker { catalog: &self.catalog, policy: &Policy::default(), role: Role::Named };
+        let stale: Vec<&mut Part> = self.parts.iter_mut().filter(|part| part.findings.is_none()).collect();
+        let check = |part: &mut Part| part.findings = Some(checker.document(&self.text, &part.document));
+        if is_worth_threads(stale.iter().map(|part| part.chunk)) {
+            stale.into_par_iter().for_each(check);
+        } else {
+            stale.into_iter().for_each(check);
+        }
+        self.index_problems();
+        self.revision += 1;
+    }
+
+    fn index_problems(&mut self) {
+        let places =
+            |(at, part): (usize, &Part)| (0..part.diagnostics().len()).map(move |within| (at, within));
+        self.problems = self.parts.iter().enumerate().flat_map(places).collect();
+        self.errors = self.problems().filter(|problem| problem.severity == Severity::Error).count();
+        let places =
+            |(at, problem): (usize, &Diagnostic)| (0..problem.related.len()).map(move |within| (at, within));
+        let mut related: Vec<(usize, usize)> = self.problems().enumerate().flat_map(places).collect();
+        related.sort_by_key(|&(at, within)| self.problem(at).related[within].span);
+        self.related = related;
+    }
+
+    /// Every diagnostic, in the order of the text.
+    pub fn problems(&self) -> impl ExactSizeIterator<Item = &Diagnostic> + DoubleEndedIterator {
+        (0..self.problems.len()).map(|at| self.problem(at))
+    }
+
+    /// The diagnostic with this place in [`Checked::problems`].
+    pub fn problem(&self, at: usize) -> &Diagnostic {
+        let (part, within) = self.problems[at];
+        &self.parts[part].diagnostics()[within]
+    }
+
+    /// The places of the diagnostics that start in `span` or at its end.
+    pub fn problems_in(&self, span: Span) -> Range<usize> {
+        let start = |&(part, within): &(usize, usize)| self.parts[part].diagnostics()[within].span.start();
+        starting_in(&self.problems, span, start)
+    }
+
+    /// The related places that start in `span` or at its end, each with its diagnostic.
+    pub fn related_in(&self, span: Span) -> impl Iterator<Item = (&Diagnostic, &Related)> {
+        let find = |&(at, within): &(usize, usize)| (self.problem(at), &self.problem(at).related[within]);
+        self.related[starting_in(&self.related, span, |place| find(place).1.span.start())].iter().map(find)
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        if severity == Severity::Error { self.errors } else { self.problems.len() - self.errors }
+    }
+
+    pub fn documents(&self) -> impl DoubleEndedIterator<Item = &Document> {
+        self.parts.iter().map(|part| &part.document)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
+        self.documents().flat_map(Document::objects)
+    }
+
+    /// The document that holds `offset`. A `---` line goes with the document below it.
+    pub fn document_at(&self, offset: usize) -> &Document {
+        &self.parts[self.part_at(offset)].document
+    }
+
+    /// The object that holds `offset`, or in a List the nearest.
+    pub fn object_at(&self, offset: usize) -> Option<Object<'_>> {
+        let objects = self.document_at(offset).objects();
+        objects.get(nearest(&objects, offset)).copied()
+    }
+
+    /// The number of the object at `offset`, from 1, and how many there are.
+    pub fn object_number(&self, offset: usize) -> (usize, usize) {
+        let count = |parts: &[Part]| parts.iter().map(|part| part.objects).sum::<usize>();
+        let within = nearest(&self.document_at(offset).objects(), offset);
+        (count(&self.parts[..self.part_at(offset)]) + within + 1, count(&self.parts))
+    }
+
+    /// The innermost value whose key or text holds `offset`.
+    pub fn node_at(&self, offset: usize) -> Option<yaml::Node<'_>> {
+        self.document_at(offset).root().map(|root| node_at(root, offset))
+    }
+
+    fn part_at(&self, offset: usize) -> usize {
+        self.parts.partition_point(|part| part.chunk.span.end() <= offset).min(self.parts.len() - 1)
+    }
+}
+
+fn nearest(objects: &[Object], offset: usize) -> usize {
+    objects.partition_point(|object| object.node.span().start() <= offset).saturating_sub(1)
+}
+
+fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> Range<usize> {
+    let first = sorted.partition_point(|item| start(item) < span.start());
+    first..first + sorted[first..].partition_point(|item| start(item) <= span.end())
+}
+
+fn is_worth_threads(chunks: impl ExactSizeIterator<Item = Chunk>) -> bool {
+    chunks.len() > 1 && chunks.map(|chunk| chunk.span.len()).sum::<usize>() >= WORTH_THREADS
+}
+
+fn read_parts(text: &str, chunks: &[Chunk], base: &Catalog) -> Vec<Part> {
+    let read = |&chunk: &Chunk| Part::read(text, chunk, base);
+    if is_worth_threads(chunks.iter().copied()) {
+        chunks.par_iter().map(read).collect()
+    } else {
+        chunks.iter().map(read).collect()
+    }
+}

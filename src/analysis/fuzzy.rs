@@ -1,0 +1,93 @@
+//! Fuzzy matching of what is typed into a picker. Each word must match, in any order and any case.
+
+use fuzzy_matcher::FuzzyMatcher;
+use fuzzy_matcher::skim::SkimMatcherV2;
+
+pub struct Matcher {
+    /// In ASCII lower case.
+    words: Vec<String>,
+    skim: SkimMatcherV2,
+}
+
+impl Matcher {
+    pub fn new(query: &str) -> Self {
+        /// Beyond this product of the two lengths, a cheaper way of scoring is used.
+        const LARGEST_TABLE: usize = 16 * 1024;
+        let words = query.split_whitespace().map(str::to_ascii_lowercase).collect();
+        Self { words, skim: SkimMatcherV2::default().ignore_case().element_limit(LARGEST_TABLE) }
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// Whether each word has its letters in order in `label`, or stands whole in one of `notes`. This is far
+    /// cheaper than scoring.
+    pub fn may_match(&self, label: &str, notes: &[&str]) -> bool {
+        self.words
+            .iter()
+            .all(|word| has_letters(label, word) || notes.iter().any(|note| has_word(note, word)))
+    }
+
+    /// Higher is better, and `None` is no match.
+    pub fn score(&self, text: &str) -> Option<i64> {
+        self.words.iter().map(|word| self.skim.fuzzy_match(text, word)).sum()
+    }
+
+    /// Higher is better. A whole label, or a whole word of a note such as a short name, comes first.
+    pub fn rank(&self, label: &str, notes: &[&str]) -> i64 {
+        const EXACT: i64 = 10_000;
+        const PREFIX: i64 = 5_000;
+        const INSIDE: i64 = 2_500;
+        const IN_NOTE: i64 = 1_000;
+        let rank = |word: &String| {
+            if label.eq_ignore_ascii_case(word) {
+                EXACT + 1
+            } else if notes
+                .iter()
+                .flat_map(|note| note.split(' '))
+                .any(|name| name.eq_ignore_ascii_case(word))
+            {
+                EXACT
+            } else if label.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word)) {
+                PREFIX
+            } else if has_word(label, word) {
+                INSIDE
+            } else if notes.iter().any(|note| has_word(note, word)) {
+                IN_NOTE
+            } else {
+                self.skim.fuzzy_match(label, word).unwrap_or(0)
+            }
+        };
+        self.words.iter().map(rank).sum()
+    }
+
+    /// The offsets of the characters of `text` that match.
+    pub fn offsets(&self, text: &str) -> Vec<usize> {
+        let lower = text.to_ascii_lowercase();
+        let of_word = |word: &String| match lower.rfind(word.as_str()).filter(|_| word.len() > 1) {
+            Some(start) => (start..start + word.len()).collect(),
+            None => {
+                let places =
+                    self.skim.fuzzy_indices(text, word).map(|(_, places)| places).unwrap_or_default();
+                let chars = text.char_indices().enumerate();
+                chars.filter(|(place, _)| places.contains(place)).map(|(_, (at, _))| at).collect::<Vec<_>>()
+            }
+        };
+        self.words.iter().flat_map(of_word).collect()
+    }
+}
+
+fn has_letters(text: &str, word: &str) -> bool {
+    let mut letters = text.bytes();
+    word.bytes().all(|wanted| letters.any(|letter| letter.to_ascii_lowercase() == wanted))
+}
+
+/// Whether `word`, which is not empty, is in `text` in any case.
+pub(super) fn has_word(text: &str, word: &str) -> bool {
+    text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+}

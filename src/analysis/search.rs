@@ -1,0 +1,193 @@
+//! Finds fields by their path or by words of their description.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::fuzzy::has_word;
+use super::{Matcher, Target};
+use crate::schema::{Kind, Schema};
+
+/// Schemas that share types can have far more paths than nodes. The shallowest are kept.
+const MOST_FIELDS_OF_A_KIND: usize = 20_000;
+
+/// The fields of some kinds. A type is not entered again inside itself.
+pub struct FieldIndex {
+    kinds: Vec<Arc<Kind>>,
+    /// By kind, and in a kind the shallowest first.
+    fields: Vec<Entry>,
+    /// Each distinct description once, in ASCII lower case.
+    descriptions: Vec<String>,
+}
+
+struct Entry {
+    kind: u32,
+    parent: Option<u32>,
+    description: u32,
+    depth: u16,
+    /// Where its own name starts in `path`.
+    name: usize,
+    /// Under `status`, or in a corner such as `ephemeralContainers`, where few people write.
+    is_obscure: bool,
+    /// Starts with the kind's name if the index has several.
+    path: Box<str>,
+}
+
+pub struct Hit {
+    pub target: Target,
+    pub path: String,
+    /// The offsets in `path` of the matching characters. Empty if it is the description that matched.
+    pub matched: Vec<usize>,
+}
+
+/// How a field matches, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tier {
+    Name,
+    NameStart,
+    InName,
+    /// The letters are close together in the path and end in the field's own name.
+    Path,
+    Description,
+    /// The letters are in the path, but scattered or only in the fields above.
+    Scattered,
+}
+
+impl FieldIndex {
+    /// Of equally good matches, those of an earlier kind come first.
+    pub fn new(kinds: Vec<Arc<Kind>>) -> Self {
+        let mut index = Self { kinds: kinds.clone(), fields: Vec::new(), descriptions: Vec::new() };
+        let mut known = FxHashMap::default();
+        for (at, kind) in kinds.iter().enumerate() {
+            if let Ok(schema) = kind.schema() {
+                index.add_kind(at as u32, if kinds.len() > 1 { kind.name() } else { "" }, schema, &mut known);
+            }
+        }
+        index
+    }
+
+    pub fn field_count(&self) -> usize {
+        self.fields.len()
+    }
+
+    fn add_kind<'g>(
+        &mut self,
+        kind: u32,
+        prefix: &str,
+        root: Schema<'g>,
+        known: &mut FxHashMap<&'g str, u32>,
+    ) {
+        let limit = self.fields.len() + MOST_FIELDS_OF_A_KIND;
+        let mut owners = VecDeque::from([(root, None, vec![root.type_id()])]);
+        while let Some((owner, parent, types)) = owners.pop_front() {
+            for field in owner.fields().take(limit - self.fields.len()) {
+                let description = *known.entry(field.schema.description()).or_insert_with_key(|text| {
+                    self.descriptions.push(text.to_ascii_lowercase());
+                    self.descriptions.len() as u32 - 1
+                });
+                let above = parent.map(|parent: u32| &self.fields[parent as usize]);
+                let start = above.map_or(prefix, |above| &above.path);
+                let path =
+                    if start.is_empty() { field.name.into() } else { format!("{start}.{}", field.name) };
+                let is_obscure = above.is_some_and(|above| above.is_obscure)
+                    || matches!(field.name, "status" | "ephemeralContainers" | "managedFields");
+                let (depth, name) = (types.len() as u16, path.len() - field.name.len());
+                self.fields.push(Entry {
+                    kind,
+                    parent,
+                    description,
+                    depth,
+                    name,
+                    is_obscure,
+                    path: path.into(),
+                });
+                let inner = field.schema.innermost();
+                if inner.fields().len() > 0 && !types.contains(&inner.type_id()) {
+                    let types = [types.as_slice(), &[inner.type_id()]].concat();
+                    owners.push_back((inner, Some(self.fields.len() as u32 - 1), types));
+                }
+            }
+        }
+    }
+
+    /// The best `most` matches, or `None` once `is_wanted` has said no.
+    pub fn search(&self, query: &str, most: usize, is_wanted: impl Fn() -> bool) -> Option<Vec<Hit>> {
+        const BETWEEN_CHECKS: usize = 1024;
+        let matcher = Matcher::new(query);
+        let mut described = vec![None; self.descriptions.len()];
+        let mut found = Vec::new();
+        for (at, field) in self.fields.iter().enumerate() {
+            if at % BETWEEN_CHECKS == 0 && !is_wanted() {
+                return None;
+            }
+            let description = field.description as usize;
+            let is_described = || {
+                *described[description].get_or_insert_with(|| says(&self.descriptions[description], &matcher))
+            };
+            if let Some((tier, score)) = rate(field, &matcher, is_described) {
+                found.push((tier, field.is_obscure, Reverse(score), field.kind, field.depth, at));
+            }
+        }
+        if found.len() > most {
+            found.select_nth_unstable(most);
+            found.truncate(most);
+        }
+        found.sort_unstable();
+        Some(found.into_iter().map(|(tier, .., at)| self.hit(at, tier, &matcher)).collect())
+    }
+
+    fn hit(&self, at: usize, tier: Tier, matcher: &Matcher) -> Hit {
+        let field = &self.fields[at];
+        let upward = std::iter::successors(Some(field), |field| Some(&self.fields[field.parent? as usize]));
+        let mut path: Vec<String> = upward.map(|field| field.path[field.name..].into()).collect();
+        path.reverse();
+        Hit {
+            target: Target { kind: self.kinds[field.kind as usize].clone(), path },
+            path: field.path.to_string(),
+            matched: if tier == Tier::Description { Vec::new() } else { matcher.offsets(&field.path) },
+        }
+    }
+}
+
+fn rate(field: &Entry, matcher: &Matcher, is_described: impl FnOnce() -> bool) -> Option<(Tier, i64)> {
+    /// What the matcher gives a letter that is next to another or starts a word, less a little for gaps.
+    const CLOSE: i64 = 17;
+    let Some(last) = matcher.words().last() else { return Some((Tier::Name, 0)) };
+    if !matcher.may_match(&field.path, &[]) {
+        return is_described().then_some((Tier::Description, 0));
+    }
+    let (name, own) = (&field.path[field.name..], last.rsplit('.').next().unwrap_or(last));
+    let is_whole = matcher.words().iter().all(|word| has_word(&field.path, word));
+    if is_whole && !own.is_empty() && has_word(name, own) {
+        let starts = name.get(..own.len()).is_some_and(|start| start.eq_ignore_ascii_case(own));
+        let tier = if !starts {
+            Tier::InName
+        } else if name.len() == own.len() {
+            Tier::Name
+        } else {
+            Tier::NameStart
+        };
+        return Some((tier, 0));
+    }
+    let score = matcher.score(&field.path)?;
+    let letters: usize = matcher.words().iter().map(String::len).sum();
+    let needs_name = || matcher.score(&field.path[..field.name]).is_none_or(|without| without < score);
+    Some(if score >= CLOSE * letters as i64 && needs_name() {
+        (Tier::Path, score)
+    } else if is_described() {
+        (Tier::Description, 0)
+    } else {
+        (Tier::Scattered, score)
+    })
+}
+
+/// Whether each word of the query starts a word of `description`.
+fn says(description: &str, matcher: &Matcher) -> bool {
+    let starts_a_word = |word: &String| {
+        let mut places = description.match_indices(word.as_str());
+        places.any(|(at, _)| !description[..at].ends_with(char::is_alphanumeric))
+    };
+    matcher.words().iter().all(starts_a_word)
+}

@@ -1,0 +1,136 @@
+//! Sentences with `code` and links in them, styled and wrapped.
+
+use std::ops::Range;
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
+
+use super::{canvas, theme};
+use crate::text::words::inert;
+
+/// `text` in `base`, with what is in backticks in `code`, and links marked.
+pub fn marked_up(text: &str, base: Style, code: Style) -> Vec<Span<'static>> {
+    let mut spans = Vec::new();
+    let mut rest = text;
+    while let Some((special, style)) = next_special(rest, code) {
+        spans.push(Span::styled(rest[..special.start].to_owned(), base));
+        spans.push(Span::styled(rest[special.clone()].to_owned(), base.patch(style)));
+        rest = &rest[special.end..];
+    }
+    spans.push(Span::styled(rest.to_owned(), base));
+    spans
+}
+
+fn next_special(text: &str, code: Style) -> Option<(Range<usize>, Style)> {
+    text.match_indices(['`', 'h']).find_map(|(start, _)| {
+        let rest = &text[start..];
+        if let Some(quoted) = rest.strip_prefix('`') {
+            return Some((start..start + quoted.find('`')? + 2, code));
+        }
+        (rest.starts_with("https://") || rest.starts_with("http://")).then(|| {
+            let word = rest.split(char::is_whitespace).next().unwrap_or(rest);
+            (start..start + word.trim_end_matches(['.', ',', ';', ')', ']', '>', '"']).len(), theme::LINK)
+        })
+    })
+}
+
+/// Wraps `spans` to `width` cells. The first line starts with `lead`, and the others are indented to match.
+pub fn wrap(lead: Span<'static>, spans: &[Span], width: usize) -> Vec<Line<'static>> {
+    let (mut text, mut styles) = (String::new(), Vec::new());
+    for span in spans {
+        let start = text.len();
+        text.push_str(&inert(&span.content));
+        styles.push((start..text.len(), span.style));
+    }
+    let indent = canvas::width(&lead.content);
+    let options = Options::new(width.saturating_sub(indent).max(1))
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit);
+    let (mut lead, mut done) = (Some(lead), 0);
+    let restyle = |piece: std::borrow::Cow<str>| {
+        let start = done + text[done..].find(&*piece).unwrap_or(0);
+        done = start + piece.len();
+        let first = styles.partition_point(|(range, _)| range.end <= start);
+        let parts =
+            styles[first..].iter().take_while(|(range, _)| range.start < done).map(|(range, style)| {
+                Span::styled(text[range.start.max(start)..range.end.min(done)].to_owned(), *style)
+            });
+        let margin = lead.take().unwrap_or_else(|| Span::raw(" ".repeat(indent)));
+        std::iter::once(margin).chain(parts).collect()
+    };
+    textwrap::wrap(&text, options).into_iter().map(restyle).collect()
+}
+
+/// One sentence or paragraph, wrapped.
+pub fn sentence(text: &str, style: Style, width: usize) -> Vec<Line<'static>> {
+    wrap(Span::raw(""), &marked_up(text, style, theme::CODE), width)
+}
+
+/// A schema's description. Lines that its author broke are joined, and its lists and examples are kept.
+pub fn description(text: &str, style: Style, width: usize) -> Vec<Line<'static>> {
+    let wrapped = |(lead, body): (String, String)| {
+        wrap(Span::styled(lead, theme::FAINT), &marked_up(&body, style, theme::CODE), width)
+    };
+    blocks(text).into_iter().flat_map(wrapped).collect()
+}
+
+/// The paragraphs, list items and indented lines of `text`, each as its lead and its words.
+fn blocks(text: &str) -> Vec<(String, String)> {
+    const DEEPEST: usize = 8;
+    let mut blocks: Vec<(String, String)> = Vec::new();
+    let mut can_continue = false;
+    for line in text.trim().lines().map(|line| line.replace('\t', "  ")) {
+        let words = line.trim();
+        let indent = " ".repeat((line.trim_end().len() - words.len()).min(DEEPEST));
+        let is_in_item = blocks.last().is_some_and(|(lead, _)| !lead.trim().is_empty());
+        match (list_marker(words), blocks.last_mut()) {
+            (_, Some((_, last))) if words.is_empty() && last.is_empty() => {}
+            (Some((marker, item)), _) => blocks.push((format!("{indent}{marker} "), item.into())),
+            (_, Some((_, last)))
+                if can_continue && !words.is_empty() && (indent.is_empty() || is_in_item) =>
+            {
+                last.extend([" ", words]);
+            }
+            _ => blocks.push((indent, words.into())),
+        }
+        can_continue = blocks
+            .last()
+            .is_some_and(|(lead, last)| !last.is_empty() && (lead.is_empty() || !lead.trim().is_empty()));
+    }
+    blocks
+}
+
+fn list_marker(line: &str) -> Option<(&str, &str)> {
+    let (marker, item) = line.split_once(' ')?;
+    let is_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
+    match marker {
+        "-" | "*" => Some(("•", item.trim_start())),
+        _ => is_number.then_some((marker, item.trim_start())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(text: &str, width: usize) -> Vec<String> {
+        description(text, theme::PLAIN, width).iter().map(Line::to_string).collect()
+    }
+
+    #[test]
+    fn broken_lines_join_while_lists_and_examples_stay() {
+        let text = "One\ntwo three four.\n\n\n- first item is\n  long\n- second\n\n\ta: 1\n\tb: 2";
+        assert_eq!(
+            plain(text, 14),
+            ["One two three", "four.", "", "• first item", "  is long", "• second", "", "  a: 1", "  b: 2"]
+        );
+    }
+
+    #[test]
+    fn a_link_ends_before_its_sentence_does() {
+        let spans = marked_up("See (https://example.com/a-b).", theme::PLAIN, theme::CODE);
+        assert_eq!(spans[1], Span::styled("https://example.com/a-b", theme::LINK));
+    }
+}

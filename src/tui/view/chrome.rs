@@ -1,0 +1,90 @@
+//! The header, the footer and the empty screen.
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use crate::tui::canvas::{self, Canvas, line_width};
+use crate::tui::layout::Layout;
+use crate::tui::{App, keymap, prose, theme};
+use crate::validate::Severity;
+
+pub fn header(app: &App, canvas: &mut Canvas) {
+    let end = canvas.line_right(1, 0, &totals(app));
+    let mut canvas = canvas.up_to(end.saturating_sub(1));
+    let mut x = canvas.text(1, 0, "kubescry", theme::TITLE);
+    x = canvas.text(x, 0, " · ", theme::FAINT);
+    x = canvas.text(x, 0, &format!("Kubernetes {}", app.catalog().release()), theme::PLAIN);
+    if let Some(manifest) = &app.manifest {
+        x = canvas.text(x, 0, " · ", theme::FAINT);
+        canvas.text(x, 0, &canvas::tail(&manifest.label(), canvas.width().saturating_sub(x)), theme::PLAIN);
+    }
+}
+
+fn totals(app: &App) -> Line<'static> {
+    let Some(checked) = app.manifest.as_ref().map(|manifest| &manifest.checked) else {
+        return Line::default();
+    };
+    if checked.problems().len() == 0 && checked.objects().next().is_some() {
+        return Line::styled("✓ no problems", theme::GOOD);
+    }
+    let found =
+        [Severity::Error, Severity::Warning].into_iter().filter(|&severity| checked.count(severity) > 0);
+    let total = |severity| {
+        let (symbol, style) = theme::severity(severity);
+        Span::styled(format!("  {symbol} {}", checked.count(severity)), style.bold())
+    };
+    found.map(total).collect()
+}
+
+pub fn footer(app: &App, layout: &Layout, canvas: &mut Canvas) {
+    const LONGEST_STATUS: usize = 4;
+    let width = usize::from(layout.footer.width);
+    let Some(status) = &app.status else {
+        canvas.at(layout.footer).line(1, 0, &hints(app, width.saturating_sub(1)));
+        return;
+    };
+    let (lead, style) = if status.is_complaint { (" ✗ ", theme::ERROR) } else { (" ", theme::PLAIN) };
+    let words = prose::marked_up(&status.text, style, theme::STRONG);
+    let lines = prose::wrap(Span::styled(lead, style), &words, width);
+    // A long message grows upward, over the panes.
+    let height = (lines.len().min(LONGEST_STATUS) as u16).min(layout.footer.bottom());
+    let mut canvas = canvas.at(Rect { y: layout.footer.bottom() - height, height, ..layout.footer });
+    canvas.clear();
+    canvas.lines(&lines);
+}
+
+pub fn hints(app: &App, width: usize) -> Line<'static> {
+    const ALWAYS_KEPT: usize = 2;
+    let mut hints = keymap::hints(app);
+    loop {
+        let spans = hints.iter().flat_map(|(keys, words)| {
+            [
+                Span::raw("  "),
+                Span::styled(keys.clone(), theme::TITLE),
+                Span::styled(format!(" {words}"), theme::FAINT),
+            ]
+        });
+        let line: Line = spans.skip(1).collect();
+        if line_width(&line) <= width || hints.len() <= ALWAYS_KEPT {
+            return line;
+        }
+        hints.remove(hints.len() - ALWAYS_KEPT - 1);
+    }
+}
+
+pub fn welcome(canvas: &mut Canvas) {
+    const WAYS_IN: [(&str, &str); 4] = [
+        (":", "browse a kind"),
+        ("Ctrl-f", "search the fields of every kind"),
+        ("o", "open a manifest and see its problems"),
+        ("?", "all the keys"),
+    ];
+    let way_in =
+        |(key, words)| Line::from_iter([Span::styled(format!("{key:>6}  "), theme::TITLE), Span::raw(words)]);
+    let lines = WAYS_IN.map(way_in);
+    let x = canvas.width().saturating_sub(lines.iter().map(line_width).max().unwrap_or(0)) / 2;
+    let top = canvas.height().saturating_sub(lines.len()) / 2;
+    for (y, line) in lines.iter().enumerate() {
+        canvas.line(x, top + y, line);
+    }
+}
