@@ -19,6 +19,8 @@ pub struct Context<'d> {
     pub(super) ceiling: Severity,
     /// What to add to the messages of the rule that is running.
     pub(super) caveat: Option<Caveat>,
+    /// The field that the running rule's condition is about, by its key's span and its path.
+    pub(super) cause: Option<(Span, &'static str)>,
     diagnostics: Vec<Diagnostic>,
     is_unchecked: bool,
     /// Values that have their message already.
@@ -124,6 +126,7 @@ impl<'d> Context<'d> {
             object,
             ceiling: Severity::Error,
             caveat: None,
+            cause: None,
             diagnostics: Vec::new(),
             is_unchecked: false,
             reported: FxHashSet::default(),
@@ -258,6 +261,10 @@ impl<'d> Context<'d> {
         };
         let mut diagnostic = Diagnostic::new(severity, rule, at.span(self.text), message);
         diagnostic.path = at.node.path_from(self.object.node);
+        let cause = self.cause.filter(|(span, _)| Some(*span) != at.node.key_span());
+        diagnostic
+            .related
+            .extend(cause.map(|(span, path)| Related { span, label: format!("`{path}` is set here") }));
         match self.diagnostics.get_mut(index) {
             Some(warning) => *warning = diagnostic,
             None => self.diagnostics.push(diagnostic),

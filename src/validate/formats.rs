@@ -123,7 +123,7 @@ pub fn demand(holds: bool, problem: impl FnOnce() -> String) -> Result<(), Strin
     if holds { Ok(()) } else { Err(problem()) }
 }
 
-fn has_alphanumeric_ends(text: &str) -> bool {
+pub fn has_alphanumeric_ends(text: &str) -> bool {
     let is_alphanumeric = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
     is_alphanumeric(text.as_bytes().first()) && is_alphanumeric(text.as_bytes().last())
 }
@@ -192,9 +192,14 @@ fn path_segment(text: &str) -> Result<(), String> {
     demand(!text.contains(['/', '%']), || "cannot contain `/` or `%`".into())
 }
 
-fn config_key(text: &str) -> Result<(), String> {
+/// A key of any length that could not be taken for a folder's own entries.
+pub fn undotted_key(text: &str) -> Result<(), String> {
     key_characters(text)?;
-    demand(text != "." && !text.starts_with(".."), || "cannot be `.` or start with `..`".into())?;
+    demand(text != "." && !text.starts_with(".."), || "cannot be `.` or start with `..`".into())
+}
+
+fn config_key(text: &str) -> Result<(), String> {
+    undotted_key(text)?;
     at_most(text, 253)
 }
 

@@ -1,6 +1,7 @@
 //! What the API server would say about a document.
 
 mod context;
+pub mod cron;
 mod custom;
 mod diagnostic;
 mod document;

@@ -20,7 +20,8 @@ impl Quantity {
     /// The quantity that the server decodes from a string or a number.
     pub fn of(node: Node) -> Option<Self> {
         match node.value() {
-            Value::Str(text) => Self::parse(text.trim()),
+            // The server trims the JSON text, in which a line break or a tab is an escape.
+            Value::Str(text) => Self::parse(text.trim_matches(' ')),
             Value::Int(amount) => Some(Self::whole(amount)),
             Value::Float(amount) => Self::parse(&format!("{amount:e}")),
             _ => None,

@@ -60,6 +60,8 @@ registry! {
     OutOfRange "out-of-range" "A number is too small or too large.",
     WrongSize "wrong-size" "A string, list or map is too long or too short.",
     DuplicateItem "duplicate-item" "Two items of a list are the same where they must differ.",
+    SelectorMismatch "selector-mismatch" "A workload's selector does not select the pods of its own template.",
+    InvalidSchedule "invalid-schedule" "A CronJob's schedule or time zone cannot be read.",
     MissingReference "missing-reference" "A name refers to something that the object does not define.",
 
     // The server's warnings

@@ -13,9 +13,7 @@ pub(super) fn check(cx: &mut Context, node: Node, schema: Schema) {
         return;
     }
     match (schema.ty(), node.value()) {
-        (Type::Quantity, Value::Str(text)) if Quantity::parse(text.trim()).is_none() => {
-            bad_quantity(cx, node)
-        }
+        (Type::Quantity, Value::Str(_)) if Quantity::of(node).is_none() => bad_quantity(cx, node),
         (Type::Integer | Type::IntOrString, Value::Int(value))
             if i32::try_from(value).is_err() && schema.format() != "int64" && !schema.format().is_empty() =>
         {

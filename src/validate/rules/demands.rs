@@ -55,14 +55,14 @@ fn check(cx: &mut Context, clause: &Clause, demand: &Demand, value: Node) {
         Required if text == Some("") && value.key() != clause.path => {
             cx.error(Rule::MissingField, value, "this cannot be empty");
         }
-        Required | DefaultsTo(_) | Note(_) | Unchecked(_) | Unenforced(_) => {}
+        Required | DefaultsTo(_) | Note(_) | Unchecked(_) | Unenforced(_) | Discarding(..) => {}
         Gated(_) if value.is_list() && value.items().len() == 0 => {}
         Gated(gate) => {
             let (name, release) = (quoted(value.key()), cx.release());
             let message = format!("Kubernetes {release} drops {name} unless the feature gate `{gate}` is on");
             cx.warning(Rule::IgnoredField, key_of(value), message);
         }
-        Forbidden(_) if value.is_list() && value.items().len() == 0 => {}
+        Forbidden(_) if comes_to_nothing(cx, value) => {}
         Forbidden(reason) => {
             let reason = if reason.is_empty() { condition_of(clause) } else { format!(" {reason}") };
             cx.error(
@@ -135,6 +135,13 @@ fn check(cx: &mut Context, clause: &Clause, demand: &Demand, value: Node) {
             }
         }
     }
+}
+
+/// An empty list, or an object that holds nothing but what the server drops.
+fn comes_to_nothing(cx: &Context, value: Node) -> bool {
+    let mut set = value.entries().filter(|entry| !entry.is_null()).peekable();
+    (value.is_list() && value.items().len() == 0)
+        || (set.peek().is_some() && set.all(|entry| cx.is_dropped(entry)))
 }
 
 /// The server swaps a final `-`, and the character before it, for a letter.
@@ -230,7 +237,7 @@ fn check_unique(cx: &mut Context, list: Node, fields: &[&str]) {
     }
     let mut seen = Seen::default();
     for item in list.items() {
-        let Some(key) = ItemKey::of(item, fields) else { continue };
+        let Some(key) = ItemKey::of(item, fields).filter(|_| !cx.is_dropped(item)) else { continue };
         if let Some(first) = seen.insert(key, item) {
             let message = match fields {
                 [] => format!("{} is in this list twice", shown(item)),

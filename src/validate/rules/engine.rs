@@ -32,7 +32,8 @@ static BY_TYPE: LazyLock<FxHashMap<&str, Vec<Attached>>> = LazyLock::new(|| {
 });
 
 fn is_exemption(clause: &Clause) -> bool {
-    matches!(clause.demands.first(), Some(Demand::Unchecked(_) | Demand::Gated(_) | Demand::Unenforced(_)))
+    use Demand::*;
+    matches!(clause.demands.first(), Some(Unchecked(_) | Gated(_) | Unenforced(_) | Discarding(..)))
 }
 
 /// The rules of a definition such as `io.k8s.api.core.v1.Pod`.
@@ -89,6 +90,7 @@ impl<'d> TypedValues<'d> {
         {
             match clause.demands.first() {
                 Some(&Demand::Unenforced(outcome)) => drop(self.unenforced.insert(value.id(), outcome)),
+                Some(Demand::Discarding(_, discard)) => discard(cx, value),
                 _ => cx.drop_field(value),
             }
         }
@@ -126,7 +128,7 @@ pub(super) fn check_clauses(cx: &mut Context, clauses: &[Clause], object: Node) 
 fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
     let value = match (clause.path, clause.is_nested) {
         ("", _) => Some(object),
-        (path, true) => object.at(path),
+        (path, true) => follow(cx, object, path),
         (name, false) => object.get(name),
     };
     let value = value.filter(|&value| !clause.zero_is_unset || !is_zero(value));
@@ -135,7 +137,10 @@ fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
     if (value.is_none() && !is_lacking) || !applies(cx, clause, object) {
         return;
     }
-    let outer = (cx.ceiling, cx.caveat);
+    let outer = (cx.ceiling, cx.caveat, cx.cause);
+    if let Some(path) = clause.condition.map(|condition| condition.path) {
+        cx.cause = object.at(path).and_then(Node::key_span).map(|span| (span, path));
+    }
     if clause.is_warning(cx.minor()) {
         cx.ceiling = Severity::Warning;
     }
@@ -145,13 +150,22 @@ fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
         Some(value) if !is_lacking => demands::check_all(cx, clause, clause.demands, value),
         _ => demands::report_missing(cx, clause, object),
     }
-    (cx.ceiling, cx.caveat) = outer;
+    (cx.ceiling, cx.caveat, cx.cause) = outer;
+}
+
+/// [`Node::at`], but not through a field that the server drops.
+fn follow<'d>(cx: &Context, object: Node<'d>, path: &str) -> Option<Node<'d>> {
+    let (mut node, mut rest) = (object, path);
+    while let Some(dot) = rest.bytes().position(|byte| byte == b'.') {
+        (node, rest) = (cx.kept(node, &rest[..dot])?, &rest[dot + 1..]);
+    }
+    node.get(rest)
 }
 
 fn applies(cx: &Context, clause: &Clause, object: Node) -> bool {
     clause.applies_to(cx.minor(), cx.object.kind)
         && clause.condition.is_none_or(|condition| {
-            let value = object.at(condition.path).filter(|&value| !cx.is_dropped(value));
+            let value = follow(cx, object, condition.path).filter(|&value| !cx.is_dropped(value));
             // A condition on a field that is itself wrong says nothing about what the author wants.
             condition.holds(value)
                 && match value {
@@ -175,7 +189,7 @@ mod tests {
     /// Whether each path that a clause names has been found in some release, by the clause's address.
     type Found = BTreeMap<(usize, &'static str), (bool, String)>;
 
-    fn follow<'g>(schema: Option<Schema<'g>>, path: &str) -> Option<Schema<'g>> {
+    fn schema_at<'g>(schema: Option<Schema<'g>>, path: &str) -> Option<Schema<'g>> {
         let mut steps = path.split('.').filter(|step| !step.is_empty());
         let inner =
             |schema: Schema<'g>, step| schema.field(step).map(|field| field.schema).or(schema.element());
@@ -184,12 +198,13 @@ mod tests {
 
     fn look_up(found: &mut Found, clauses: &'static [Clause], schema: Option<Schema>, owner: &str) {
         for clause in clauses {
-            let value = follow(schema, clause.path);
+            let value = schema_at(schema, clause.path);
             let members = clause.demands.iter().flat_map(demands::members).map(|&member| (value, member));
             let condition = clause.condition.map(|condition| (schema, condition.path));
             for (within, path) in members.chain(condition).chain([(schema, clause.path)]) {
                 let key = (std::ptr::from_ref(clause).addr(), path);
-                found.entry(key).or_insert_with(|| (false, owner.into())).0 |= follow(within, path).is_some();
+                found.entry(key).or_insert_with(|| (false, owner.into())).0 |=
+                    schema_at(within, path).is_some();
             }
             for inner in clause.demands.iter().flat_map(demands::inner_clauses) {
                 look_up(found, inner, value, owner);

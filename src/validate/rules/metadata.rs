@@ -87,6 +87,7 @@ const STORED: &[Clause] = &[
         "metadata",
         &[Fields(&[
             field("namespace", &[Check(DNS_LABEL.description, namespace)]),
+            field("clusterName", &[Deprecated("the server does not keep it")]).since(24),
             field("uid", SET_BY_SERVER),
             field("resourceVersion", SET_BY_SERVER),
             field("creationTimestamp", SET_BY_SERVER),
@@ -148,6 +149,8 @@ const BUILT_IN: &[Clause] = &[
         .when("apiVersion", &["events.k8s.io/v1"]),
     // The server overwrites the generation of the kinds that keep count.
     field("metadata.generation", &[NOT_NEGATIVE]).only_in(KINDS_WITHOUT_GENERATION).unconfirmed_from(35),
+    field("metadata.generation", &[NOT_NEGATIVE]).only_in(&["Pod"]).before(33),
+    field("metadata.generation", &[NOT_NEGATIVE]).only_in(&["Job", "CronJob", "PodTemplate"]).before(22),
 ];
 
 #[rustfmt::skip]
@@ -214,12 +217,13 @@ fn one_way_to_delete(cx: &mut Context, finalizers: Node) {
 }
 
 fn one_controller(cx: &mut Context, owners: Node) {
-    let mut controllers = owners.items().filter_map(|owner| {
-        Some((owner.string("uid"), owner.get("controller").filter(|flag| flag.as_bool() == Some(true))?))
-    });
-    let Some((first_uid, first)) = controllers.next() else { return };
-    // The server removes a repeated owner before it looks.
-    for (_, flag) in controllers.filter(|&(uid, _)| uid != first_uid) {
+    let flags = owners.items().filter_map(|owner| owner.get("controller"));
+    let mut controllers = flags.filter(|flag| flag.as_bool() == Some(true));
+    let Some(first) = controllers.next() else { return };
+    // The server removes an exact repeat of an owner before it looks.
+    let owner_of = |flag: Node| flag.parent().map(Node::to_json);
+    let removes_repeats = cx.minor() >= 20;
+    for flag in controllers.filter(|&flag| !removes_repeats || owner_of(flag) != owner_of(first)) {
         cx.error(Rule::ConflictingFields, flag, "only one owner can be the controller")
             .related(first, "this owner is the controller");
     }

@@ -13,15 +13,26 @@ mod authentication;
 mod autoscaling;
 mod cluster;
 mod config_data;
-mod container_port;
+mod container;
+mod container_ports;
+mod cron_job;
 mod devices;
 mod endpoints;
+mod environment;
 mod event;
 mod flow_control;
 mod ingress;
+mod job;
 pub mod metadata;
 mod network;
 mod persistent_volume;
+mod pod;
+mod pod_annotations;
+mod pod_network;
+mod pod_resources;
+mod pod_scheduling;
+mod pod_security;
+mod pod_selection;
 mod quota;
 mod rbac;
 pub mod resource_names;
@@ -29,6 +40,10 @@ mod selectors;
 mod service;
 mod shared;
 mod storage;
+mod volume_files;
+mod volume_mounts;
+mod volume_sources;
+mod workloads;
 
 pub(super) use engine::TypedValues;
 pub use teaching::{Lesson, lesson};
@@ -39,17 +54,31 @@ const ALL: &[&[vocabulary::TypeRules]] = &[
     autoscaling::RULES,
     cluster::RULES,
     config_data::RULES,
-    container_port::RULES,
+    container::RULES,
+    container_ports::RULES,
+    cron_job::RULES,
     devices::RULES,
     endpoints::RULES,
+    environment::RULES,
     event::RULES,
     flow_control::RULES,
     ingress::RULES,
+    job::RULES,
     network::RULES,
     persistent_volume::RULES,
+    pod::RULES,
+    pod_annotations::RULES,
+    pod_network::RULES,
+    pod_resources::RULES,
+    pod_scheduling::RULES,
+    pod_security::RULES,
     quota::RULES,
     rbac::RULES,
     selectors::RULES,
     service::RULES,
     storage::RULES,
+    volume_files::RULES,
+    volume_mounts::RULES,
+    volume_sources::RULES,
+    workloads::RULES,
 ];

@@ -42,10 +42,12 @@ pub enum Demand {
     /// Shown to the user, not checked: it teaches a rule that a `Check` on an outer object enforces.
     Note(&'static str),
     /// Behind this feature gate, which is off by default: the server drops it, and we warn of that.
-    /// Like `Unchecked` and `Unenforced`, it must come first in a clause that is not inside `Fields`.
+    /// Like the next three, it must come first in a clause that is not inside `Fields`.
     Gated(&'static str),
     /// The server lets mistakes in here pass for now, so they are warnings. The text says what follows.
     Unenforced(&'static str),
+    /// Runs before the value is looked at, to [`Context::drop_field`] the parts that the server discards.
+    Discarding(&'static str, fn(&mut Context, Node)),
     /// The server drops it or never looks at it, so no rules apply inside. The text is shown to the user.
     Unchecked(&'static str),
     /// The server warns when it is set. The text says what to do instead.

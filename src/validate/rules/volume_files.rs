@@ -1,0 +1,118 @@
+//! Volumes whose files come from the API: ConfigMaps, Secrets, the pod's own fields and projections.
+
+use super::container::UNCONFIRMED;
+use super::environment::VOLUME_FIELD_PATH;
+use super::vocabulary::*;
+
+pub const RULES: &[TypeRules] = &[
+    rules(&["core.ConfigMapVolumeSource"], &[field("name", &[Required]), DEFAULT_MODE, ITEMS]),
+    rules(&["core.SecretVolumeSource"], &[field("secretName", &[Required]), DEFAULT_MODE, ITEMS]),
+    rules(&["core.DownwardAPIVolumeSource"], &[DEFAULT_MODE, ITEMS]),
+    rules(&["core.KeyToPath"], &[field("key", &[Required]), PATH, pointer("mode", &[MODE])]),
+    rules(
+        &["core.DownwardAPIVolumeFile"],
+        &[
+            PATH,
+            pointer("mode", &[MODE]),
+            object(&[ExactlyOneOf(&["fieldRef", "resourceFieldRef"])]),
+            field("fieldRef.fieldPath", &[VOLUME_FIELD_PATH]),
+            field("resourceFieldRef", &[Fields(&[field("containerName", &[Required])])]),
+        ],
+    ),
+    rules(
+        &["core.ProjectedVolumeSource"],
+        &[DEFAULT_MODE, field("sources", &[Check("no two files may have the same path", projected_paths)])],
+    ),
+    rules(
+        &["core.VolumeProjection"],
+        &[
+            pointer("clusterTrustBundle", &[Gated("ClusterTrustBundleProjection")]).before(37),
+            pointer("clusterTrustBundle", &[UNCONFIRMED]).since(37),
+            pointer("podCertificate", &[Gated("PodCertificateRequest")]).before(37),
+            pointer("podCertificate", &[UNCONFIRMED]).since(37),
+            object(&[AtMostOneOf(PROJECTIONS)]),
+            object(&[AtLeastOneOf(PROJECTIONS)]).warning(),
+        ],
+    ),
+    rules(&["core.ConfigMapProjection", "core.SecretProjection"], &[field("name", &[Required])]),
+    rules(
+        &["core.ServiceAccountTokenProjection"],
+        &[
+            field("path", &[Required]),
+            PATH.refused_from(30),
+            pointer("expirationSeconds", &[DefaultsTo("3600"), Between(600, 1 << 32)]),
+        ],
+    ),
+    rules(&["core.ClusterTrustBundleProjection"], &[PATH, object(&[ExactlyOneOf(&["name", "signerName"])])]),
+    rules(
+        &["core.PodCertificateProjection"],
+        &[
+            field("signerName", &[Required]),
+            field(
+                "keyType",
+                &[Required, OneOf(&["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"])],
+            ),
+            pointer("maxExpirationSeconds", &[DefaultsTo("86400"), Between(3600, 91 * 86400)]),
+        ],
+    ),
+];
+
+const PROJECTIONS: &[&str] =
+    &["configMap", "secret", "downwardAPI", "serviceAccountToken", "clusterTrustBundle", "podCertificate"];
+
+const PATH: Clause = field("path", &[Required, Is(FILE_PATH)]);
+const MODE: Demand = Check("0 to 0777 in octal, which is 511 in decimal and in JSON", mode);
+const DEFAULT_MODE: Clause = pointer("defaultMode", &[DefaultsTo("0644"), MODE]);
+const ITEMS: Clause = field(
+    "items",
+    &[Check("no path may repeat or lie inside another (a warning)", |cx, items| {
+        warn_of_overlaps(cx, items.items().filter_map(|item| item.get("path")));
+    })],
+);
+
+/// The kubelet keeps names that start with `..` for itself.
+pub const FILE_PATH: Format =
+    form("a relative path that has no `..` step and does not start with `..`", |path| {
+        (RELATIVE_PATH.check)(path)?;
+        demand(!path.starts_with(".."), || "cannot start with `..`".into())
+    });
+
+fn mode(cx: &mut Context, mode: Node) {
+    let Some(number) = mode.as_int().filter(|number| !(0..=0o777).contains(number)) else { return };
+    let as_octal = i64::from_str_radix(mode.text(), 8).ok().filter(|meant| (0..=0o777).contains(meant));
+    let advice = match as_octal {
+        Some(meant) => format!("without a 0 in front it is decimal, so write `0{number}` or {meant}"),
+        None => "it must be 0 to 0777 in octal, which is 511".into(),
+    };
+    cx.error(Rule::OutOfRange, mode, format!("{} is not a file mode; {advice}", mode.text()));
+}
+
+fn projected_paths(cx: &mut Context, sources: Node) {
+    let projections = || sources.items().flat_map(Node::entries);
+    let items =
+        || projections().flat_map(|projection| projection.list("items")).filter_map(|item| item.get("path"));
+    let mut seen = Seen::default();
+    for path in items() {
+        if let Some(first) = seen.insert(path.text(), path) {
+            cx.error(Rule::DuplicateItem, path, format!("this volume already has a file at {}", shown(path)))
+                .related(first, "first used here");
+        }
+    }
+    warn_of_overlaps(cx, items().chain(projections().filter_map(|projection| projection.get("path"))));
+}
+
+fn warn_of_overlaps<'d>(cx: &mut Context, paths: impl Iterator<Item = Node<'d>> + Clone) {
+    // Deeper than any real path; the bound keeps this linear.
+    const DEEPEST: usize = 32;
+    let trimmed = |path: Node<'d>| path.text().trim_end_matches('/');
+    let files: Seen<&str, Node> = paths.clone().map(|path| (trimmed(path), path)).collect();
+    for path in paths {
+        let text = trimmed(path);
+        let folders = text.match_indices('/').take(DEEPEST).map(|(end, _)| &text[..end]);
+        let mut others = folders.chain([text]).filter_map(|prefix| files.get(prefix));
+        if let Some(other) = others.find(|&other| other.id() != path.id() && cx.is_sound(other)) {
+            let message = format!("{} collides with the file {}", shown(path), shown(other));
+            cx.warning(Rule::SuspiciousValue, path, message).related(other, "that file");
+        }
+    }
+}
