@@ -32,25 +32,39 @@ pub struct Report {
 pub fn migrate_text(text: &str, catalog: &Catalog, defaults: Defaults) -> Migrated {
     let (mut reports, mut unread, mut edits) = (Vec::new(), Vec::new(), Vec::new());
     for document in yaml::documents(text) {
-        let objects = document.objects().into_iter();
-        let Some(error) = document.error() else {
-            for object in objects {
-                let outcome = migrate(text, object, catalog, defaults);
-                reports.extend(report(object, outcome.as_ref(), catalog));
-                edits.extend(outcome.and_then(Result::ok).map(|migration| migration.edit));
+        if let Some(error) = document.error() {
+            match unreadable_but_old(document.span().of(text), &error, catalog) {
+                Some(report) => reports.push(report),
+                None => unread.push(error),
             }
             continue;
-        };
-        // What comes before the error, as the head of a Helm template does, may still name an old API.
-        let obstacle = Err(Obstacle::Unreadable(error.message.clone()));
-        let old =
-            objects.filter(|object| Api::new(object.api_version, object.kind).standing(catalog).is_some());
-        let known = reports.len();
-        reports.extend(old.filter_map(|object| report(object, Some(&obstacle), catalog)));
-        unread.extend((reports.len() == known).then_some(error));
+        }
+        for object in document.objects() {
+            let outcome = migrate(text, object, catalog, defaults);
+            reports.extend(report(object, outcome.as_ref(), catalog));
+            edits.extend(outcome.and_then(Result::ok).map(|migration| migration.edit));
+        }
     }
     // Objects never overlap, since one that an alias repeats is not rewritten.
     Migrated { text: apply_edits(text, &edits).unwrap_or_else(|| text.into()), reports, unread }
+}
+
+/// A Helm template is no YAML, but its `apiVersion` and `kind` lines usually are.
+fn unreadable_but_old(document: &str, error: &SyntaxError, catalog: &Catalog) -> Option<Report> {
+    let stated = |key| {
+        let value = document.lines().find_map(|line| line.strip_prefix(key))?;
+        Some(value.split_whitespace().next()?.trim_matches(['"', '\'']))
+    };
+    let api = Api::new(stated("apiVersion:")?, stated("kind:")?);
+    let notice = api.notice(catalog, api.standing(catalog)?);
+    let left = vec![notice, format!("it cannot be read: {}", error.message)];
+    Some(Report {
+        offset: error.span.start(),
+        subject: api.kind.into(),
+        moved: None,
+        notes: Vec::new(),
+        left,
+    })
 }
 
 fn report(

@@ -32,6 +32,6 @@ pub use locate::{Placement, content_start, field_path, node_at, place_of};
 pub use migration::{Migrated, Report, migrate_text};
 pub use role::{Listing, Role, Skip, kustomization_entries, skip_by_name};
 pub use search::{FieldIndex, Hit};
-pub use secrets::{Withheld, mentions_secret};
+pub use secrets::{Withheld, masked, mentions_secret};
 pub use silencing::unknown_rule;
 pub use target::{Target, TargetError};

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::text::Span;
 use crate::text::words::closest;
-use crate::yaml::{Document, Node, Oddity, Style};
+use crate::text::{Edit, Span, apply_edits};
+use crate::yaml::{self, Document, Node, Oddity, Style};
 
 /// Spans in order, none touching another.
 #[derive(Debug, Default)]
@@ -184,4 +184,21 @@ fn merged(mut spans: Vec<Span>) -> Vec<Span> {
         touches
     });
     spans
+}
+
+/// `text` with the withheld part of each line replaced by `mask`.
+pub fn masked(text: &str, mask: &str) -> String {
+    let is_near_secret = mentions_secret(text);
+    let mask_line = |line: &str| match line.trim() {
+        "" => line.to_owned(),
+        words => line.replacen(words, mask, 1),
+    };
+    let mut edits = Vec::new();
+    for document in yaml::documents(text) {
+        for hidden in Withheld::in_document(text, &document, || is_near_secret).within(document.span()) {
+            let lines = hidden.of(text).split_inclusive('\n');
+            edits.push(Edit::replace(hidden, lines.map(mask_line).collect::<String>()));
+        }
+    }
+    apply_edits(text, &edits).unwrap_or_default()
 }

@@ -12,8 +12,8 @@ use similar::{Algorithm, TextDiff};
 
 use super::TROUBLE;
 use super::global::Global;
-use super::prose::{self, ADDED, CHANGED, FAINT, REMOVED, STRONG, TYPE, styled};
-use crate::analysis::{Migrated, Report, migrate_text};
+use super::prose::{self, ADDED, CHANGED, FAINT, HIDDEN, REMOVED, STRONG, TYPE, styled};
+use crate::analysis::{Migrated, Report, masked, migrate_text};
 use crate::files::{self, Input, Replacing};
 use crate::migrate::Defaults;
 use crate::schema::Catalog;
@@ -142,7 +142,8 @@ fn write_reports(log: &mut impl Write, name: &str, text: &str, migrated: &Migrat
 fn write_diff(out: &mut impl Write, name: &str, old: &str, new: &str) -> io::Result<()> {
     // Past this the diff is still right, only longer than it need be.
     const PATIENCE: Duration = Duration::from_secs(2);
-    let diff = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(old, new);
+    let (old, new) = (masked(old, HIDDEN), masked(new, HIDDEN));
+    let diff = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(&old, &new);
     writeln!(out, "{}\n{}", styled(STRONG, &format!("--- {name}")), styled(STRONG, &format!("+++ {name}")))?;
     for line in diff.unified_diff().to_string().split_inclusive('\n') {
         let (body, ending) = line.split_at(line.trim_end_matches(['\r', '\n']).len());

@@ -9,6 +9,9 @@ use serde::Serialize;
 use super::global::Global;
 use crate::text::words::inert;
 
+/// Stands for a Secret's value.
+pub const HIDDEN: &str = "‹hidden›";
+
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 pub const TYPE: Style = AnsiColor::Cyan.on_default();

@@ -6,7 +6,7 @@ use super::{Defaults, Plan, Stage};
 use crate::yaml::{Fragment, Node};
 
 pub(super) const STAGES: &[Stage] =
-    &[versions, schemas, copy_to_later_versions, move_to_first_version, remains];
+    &[versions, schemas, copy_to_later_versions, move_to_first_version, remains, approval];
 
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
@@ -150,5 +150,18 @@ fn remains(plan: &mut Plan, root: Node) {
     }
     if let Some(webhook) = spec.at("conversion.webhook") {
         plan.add(webhook, "conversionReviewVersions", ["v1beta1"]);
+    }
+}
+
+fn approval(plan: &mut Plan, root: Node) {
+    const ANNOTATION: &str = "api-approved.kubernetes.io";
+    let (Some(metadata), Some(group)) = (root.get("metadata"), root.at("spec.group")) else { return };
+    let is_reserved =
+        [".k8s.io", ".kubernetes.io"].iter().any(|end| format!(".{}", group.text()).ends_with(end));
+    if is_reserved && metadata.get("annotations").and_then(|all| all.get(ANNOTATION)).is_none() {
+        plan.ask_for_review(format!(
+            "this group is reserved for Kubernetes and now needs `{ANNOTATION}`, which is set to `unapproved`"
+        ));
+        plan.write_steps(metadata, "", &["annotations", ANNOTATION], "unapproved".into());
     }
 }

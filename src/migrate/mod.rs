@@ -41,8 +41,6 @@ pub enum Obstacle {
     NeedsChoice(&'static str),
     #[error("{0} cannot be rewritten as it stands; mend what `check` reports, and spell out any alias there")]
     Tangled(String),
-    #[error("it cannot be read: {0}")]
-    Unreadable(String),
 }
 
 /// `None` when there is nothing to move `object`, which was read from `text`, to.

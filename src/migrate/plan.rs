@@ -93,16 +93,19 @@ impl<'p> Plan<'p> {
 
     /// [`Plan::add_before`] for a value whose order matters, such as a copy of another.
     pub fn write(&mut self, mapping: Node, sibling: &str, path: &str, value: Fragment) {
-        if mapping.at(path).is_some() {
-            return;
+        if mapping.at(path).is_none() {
+            self.write_steps(mapping, sibling, &path.split('.').collect::<Vec<_>>(), value);
         }
-        let steps: Vec<&str> = path.split('.').collect();
+    }
+
+    /// For keys that have dots in them. The caller makes sure that it is unset.
+    pub fn write_steps(&mut self, mapping: Node, sibling: &str, steps: &[&str], value: Fragment) {
         let sibling = mapping.entry(sibling).filter(|_| mapping.entry(steps[0]).is_none());
         let above = sibling.and_then(|sibling| {
             self.rewriter.insert_before(sibling, steps[0], value.clone().under(&steps[1..]))
         });
-        let edits = above.or_else(|| self.rewriter.insert(mapping, &steps, value));
-        self.take(mapping, &[mapping, deepest(mapping, &steps)], edits);
+        let edits = above.or_else(|| self.rewriter.insert(mapping, steps, value));
+        self.take(mapping, &[mapping, deepest(mapping, steps)], edits);
     }
 
     pub fn replace(&mut self, node: Node, value: impl Into<Value>) {

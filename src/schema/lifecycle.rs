@@ -40,6 +40,7 @@ const OLDEST: &str = "\
 extensions/v1beta1 Job 1.1 - 1.6
 extensions/v1beta1 HorizontalPodAutoscaler 1.1 - 1.6
 extensions/v1beta1 ThirdPartyResource - 1.7 1.8
+admissionregistration.k8s.io/v1alpha1 InitializerConfiguration 1.7 - 1.14
 apps/v1alpha1 PetSet 1.3 - 1.5
 batch/v2alpha1 ScheduledJob 1.4 1.5 1.8";
 
@@ -82,6 +83,7 @@ const ADVICE: &[(&str, &str)] = &[
     ("DeploymentRollback", "use `kubectl rollout undo` instead"),
     ("Endpoints", "use EndpointSlice in `discovery.k8s.io/v1` instead"),
     ("EphemeralContainers", "use `kubectl debug` or the Pod's `ephemeralcontainers` subresource instead"),
+    ("InitializerConfiguration", "use a mutating admission webhook instead"),
     ("PetSet", "use StatefulSet in `apps/v1` instead"),
     ("PodPreset", "set the values in the pod template, or use a mutating admission webhook, instead"),
     (

@@ -13,11 +13,18 @@ const WIDEST: usize = 256;
 pub(super) fn report(cx: &mut Context, entry: Node, around: &[(Node, Schema)]) {
     let Some(&(mapping, schema)) = around.last() else { return };
     let key = entry.key();
-    if let Some(message) = super::lifecycle::field_of_another_release(cx, schema, key) {
-        cx.reject(Rule::UnknownField, key_of(entry), message);
+    let is_narrow = around.iter().rev().take(2).all(|(mapping, _)| mapping.entries().len() <= WIDEST);
+    if let Some(mut message) = super::lifecycle::field_of_another_release(cx, schema, key) {
+        // A pod's `resources` is far more often a container's, wrongly indented, than the newer field.
+        let home = is_narrow.then(|| home_of(entry, around)).flatten();
+        if let Some(home) = &home {
+            cx.note_intended(home.within, key);
+            message += &format!(", where it belongs {}", home.directions);
+        }
+        let fix = home.and_then(|home| home.fix(cx.text, entry)).map(Fix::into_guess);
+        cx.reject(Rule::UnknownField, key_of(entry), message).fix(fix);
         return;
     }
-    let is_narrow = around.iter().rev().take(2).all(|(mapping, _)| mapping.entries().len() <= WIDEST);
     let guessed = if is_narrow { guess(cx, entry, around) } else { None };
     let run_together = key.split_once([':', '=']).filter(|_| entry.is_null() && guessed.is_none());
     if let Some((meant, _)) = run_together {

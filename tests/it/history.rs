@@ -3,7 +3,7 @@
 use kubescry::analysis::{Change, Diff, Target, describe, diff};
 use kubescry::schema::{Catalog, Release};
 
-use crate::support::{report, report_on, run};
+use crate::support::{pod, report, report_on, run};
 
 fn target(release: &str, path: &str) -> Target {
     Target::parse(&Catalog::new(release.parse().unwrap()), path, None).unwrap()
@@ -48,6 +48,16 @@ fn a_field_of_another_release_says_so() {
     );
     assert!(
         report(&service("topologyKeys: []")).ends_with("was removed in 1.22; you are checking against 1.34")
+    );
+}
+
+#[test]
+fn a_field_of_another_release_may_also_be_misplaced() {
+    let found = report_on("1.30", &pod("containers: [{name: a, image: a}]\nresources: {}"));
+    assert!(
+        found
+            .ends_with("added in 1.32; you are checking against 1.30, where it belongs under `containers[]`"),
+        "{found}"
     );
 }
 

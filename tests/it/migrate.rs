@@ -185,8 +185,8 @@ fn an_alias_follows_its_anchor() {
 #[test]
 fn what_cannot_be_rewritten_safely_is_untouched() {
     let shared = "apiVersion: v1\nkind: List\nmetadata: {name: &name web}\nitems:\n- apiVersion: extensions/v1beta1\n  kind: Ingress\n  metadata: {name: *name}\n";
-    let template = format!("{INGRESS}  {{{{- if .Values.tls }}}}\n  tls: []\n");
-    for (text, reason) in [(shared, "alias"), (&template, "cannot be read")] {
+    let template = format!("{{{{- if .Values.ingress }}}}\n{INGRESS}{{{{- end }}}}\n");
+    for (text, reason) in [(shared, "alias"), (&template, "was removed in 1.22")] {
         assert_eq!(migrated(text), text);
         assert!(left(text).concat().contains(reason), "{:?}", left(text));
     }
@@ -244,4 +244,16 @@ fn the_command_prints_a_diff_writes_on_request_and_says_when_work_is_left() {
     );
     assert_eq!((code, fs::read_to_string(&file).unwrap()), (1, migrated(INGRESS)));
     assert_eq!(run(&format!("{command}/absent.yaml")).0, 2);
+}
+
+#[test]
+fn the_diff_hides_a_neighbouring_secret() {
+    let file = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    fs::write(
+        &file,
+        format!("apiVersion: v1\nkind: Secret\nstringData:\n  password: hunter2\n---\n{INGRESS}"),
+    )
+    .unwrap();
+    let printed = run(&format!("migrate {}", file.path().display())).1;
+    assert!(printed.contains("password: ") && !printed.contains("hunter2"), "{printed}");
 }

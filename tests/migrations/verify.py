@@ -35,6 +35,11 @@ INTENDED = {
     ("ValidatingWebhookConfiguration", "sideEffects"): "v1 refuses Unknown and Some",
     ("ValidatingWebhookConfiguration", "name"): "v1 refuses repeats",
 }
+# What the server changes in its answer, which shows when it has answered for only one side.
+ANSWERED = {
+    *(("CertificateSigningRequest", f"spec.{key}") for key in ("groups", "uid", "username")),
+    ("SelfSubjectRulesReview", "spec.namespace"),
+}
 
 
 @dataclass
@@ -81,7 +86,7 @@ def meaning(printed: str) -> dict[str, Any]:
 
 
 def differences(kind: str, path: str, ours: Any, theirs: Any) -> Iterator[str]:
-    if ours == theirs or any(kind == owner and path.endswith(f".{end}") for owner, end in INTENDED):
+    if ours == theirs or any(kind == owner and path.endswith(f".{end}") for owner, end in {*INTENDED, *ANSWERED}):
         return
     if isinstance(ours, dict) and isinstance(theirs, dict):
         for key in sorted(ours.keys() | theirs.keys()):

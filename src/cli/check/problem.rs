@@ -6,12 +6,11 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::analysis::{Withheld, mentions_secret};
+use crate::cli::prose::HIDDEN;
 use crate::text::words::inert;
 use crate::text::{LineIndex, Position, Span};
 use crate::validate::{Diagnostic, Rule, Severity};
 use crate::yaml::{self, Chunk, Object};
-
-const HIDDEN: &str = "‹hidden›";
 
 /// Holds nothing of a Secret's values.
 pub struct Problem {

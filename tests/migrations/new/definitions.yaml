@@ -1,9 +1,11 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  name: notes.example.com
+  name: notes.example.k8s.io
+  annotations:
+    api-approved.kubernetes.io: unapproved
 spec:
-  group: example.com
+  group: example.k8s.io
   scope: Namespaced
   names: {plural: notes, kind: Note}
   versions:

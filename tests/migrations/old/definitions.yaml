@@ -1,9 +1,9 @@
 apiVersion: apiextensions.k8s.io/v1beta1
 kind: CustomResourceDefinition
 metadata:
-  name: notes.example.com
+  name: notes.example.k8s.io
 spec:
-  group: example.com
+  group: example.k8s.io
   version: v1
   names: {plural: notes, kind: Note}
 ---
