@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::Target;
 use super::example::{Guidance, guidance};
 use crate::schema::{Api, Catalog, History, Kind, Origin, Release, Schema, SchemaError, is_deprecated};
-use crate::validate::rules;
+use crate::validate::{custom, rules};
 
 /// The text in here comes from schemas, so whoever prints it makes it inert.
 #[derive(Debug, Default, Serialize)]
@@ -83,7 +83,7 @@ pub fn describe(release: Release, target: &Target) -> Result<Description, Schema
             .into_iter()
             .map(|value| AllowedValue { meaning: meaning(meanings, &value), value })
             .collect(),
-        demands: lesson.demands,
+        demands: [lesson.demands, custom::demands(schema)].concat(),
         merging: merging(&keywords),
         description: description.into(),
         type_description: schema.innermost().type_description().into(),

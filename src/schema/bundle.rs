@@ -34,6 +34,7 @@ pub(super) fn graph(release: Release) -> &'static Graph {
             fields: Cow::Borrowed(records(FIELDS)),
             links: Cow::Borrowed(&records(LINKS)[entry.links.clone()]),
             object_meta: None,
+            memos: Default::default(),
         };
         RELEASES.iter().map(graph).collect()
     });

@@ -1,10 +1,14 @@
+use std::any::Any;
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use zerocopy::little_endian::U32;
 
 use super::tables::{FieldRecord, NodeRecord, Run, Tables};
 use super::{Release, Schema, bundle};
+
+type Memo = OnceLock<Box<dyn Any + Send + Sync>>;
 
 /// Schemas that may refer to each other: a bundled release, or what one importer read.
 pub struct Graph {
@@ -14,6 +18,8 @@ pub struct Graph {
     pub(super) links: Cow<'static, [U32]>,
     /// What `metadata` means to an imported kind.
     pub(super) object_meta: Option<Schema<'static>>,
+    /// One for each node: see [`Schema::memo`].
+    pub(super) memos: OnceLock<Box<[Memo]>>,
 }
 
 impl Graph {
@@ -25,6 +31,7 @@ impl Graph {
             fields: tables.fields.into(),
             links: tables.links.into(),
             object_meta: bundle::graph(release).definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"),
+            memos: OnceLock::new(),
         }
     }
 

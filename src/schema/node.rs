@@ -184,6 +184,15 @@ impl<'g> Schema<'g> {
         keywords
     }
 
+    /// What `make` derives from this place, made once and kept for as long as the graph lives.
+    /// A place keeps one value, so this is `None` if it holds one of another type.
+    pub fn memo<T: std::any::Any + Send + Sync>(self, make: impl FnOnce() -> T) -> Option<&'g T> {
+        let graph = self.site.graph;
+        let memos = graph.memos.get_or_init(|| graph.nodes.iter().map(|_| Default::default()).collect());
+        let index = (self.id() - graph.nodes.as_ptr().addr()) / size_of::<NodeRecord>();
+        memos.get(index)?.get_or_init(|| Box::new(make())).downcast_ref()
+    }
+
     /// Tells this place from others for as long as its graph lives.
     pub fn id(self) -> usize {
         std::ptr::from_ref(self.site.node).addr()

@@ -46,7 +46,7 @@ fn check_object(text: &str, object: Object, catalog: &Catalog) -> Findings {
                 let typed_values = walk::check_structure(&mut cx, &kind, schema);
                 typed_values.check_rules(&mut cx);
                 if !schema.is_go_type() {
-                    custom::check(&mut cx, schema);
+                    custom::check(&mut cx, &kind, schema);
                 }
             }
             Err(error) => {

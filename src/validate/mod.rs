@@ -1,12 +1,16 @@
 //! What the API server would say about a document.
 
+pub mod cel;
 mod context;
 pub mod cron;
-mod custom;
+pub mod custom;
 mod diagnostic;
 mod document;
 mod fixes;
 pub mod formats;
+pub mod go_regex;
+pub mod go_time;
+pub mod go_url;
 mod identity;
 pub mod ip;
 mod lifecycle;
@@ -14,6 +18,7 @@ pub mod quantity;
 mod registry;
 pub mod rules;
 mod scalars;
+mod string_formats;
 mod syntax_fixes;
 mod unknown_field;
 mod walk;

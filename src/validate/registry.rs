@@ -63,6 +63,10 @@ registry! {
     SelectorMismatch "selector-mismatch" "A workload's selector does not select the pods of its own template.",
     InvalidSchedule "invalid-schedule" "A CronJob's schedule or time zone cannot be read.",
     MissingReference "missing-reference" "A name refers to something that the object does not define.",
+    FailedRule "failed-rule" "The value breaks a CEL rule of its CRD.",
+    UncheckedRule "unchecked-rule" "A rule or limit of the schema could not be evaluated, so the object is unchecked.",
+    InvalidSchema "invalid-schema" "A CRD's schema is not one that the server takes.",
+    InvalidExpression "invalid-expression" "A CEL expression does not parse, has a type error or may cost too much.",
 
     // The server's warnings
     DeprecatedField "deprecated-field" "The field, value, label or annotation is deprecated.",

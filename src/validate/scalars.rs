@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, GeneralPurposeConfig};
 
 use super::quantity::Quantity;
-use super::{Context, Fix, Rule, shown};
+use super::{Context, Fix, Rule, go_time, shown};
 use crate::schema::{Schema, Type};
 use crate::yaml::{Node, Rewriter, Value};
 
@@ -70,7 +70,7 @@ fn check_time(cx: &mut Context, node: Node, has_microseconds: bool) {
     let fraction = text
         .split_once(['.', ','])
         .map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
-    if !is_rfc3339(text) || (has_microseconds && fraction != 6) {
+    if go_time::timestamp(text).is_none() || (has_microseconds && fraction != 6) {
         let example = if has_microseconds { "2025-01-31T09:30:00.000000Z" } else { "2025-01-31T09:30:00Z" };
         cx.reject(Rule::InvalidTimestamp, node.into(), format!("expected a time such as `{example}`"));
     }
@@ -119,9 +119,4 @@ fn intended_units(unit: &str) -> &'static [&'static str] {
         "" | "b" => pair,
         _ => &[],
     }
-}
-
-/// Go is stricter than the RFC about the `T` and the `Z`.
-fn is_rfc3339(text: &str) -> bool {
-    !text.contains(['t', 'z', ' ']) && chrono::DateTime::parse_from_rfc3339(&text.replace(',', ".")).is_ok()
 }

@@ -1,20 +1,31 @@
 //! Holds a document against its schema's structure: the names of fields and the types of values.
 
 use super::rules::TypedValues;
-use super::{Context, scalars, unknown_field, wrong_type};
+use super::{Context, Rule, custom, key_of, scalars, unknown_field, wrong_type};
 use crate::schema::{Kind, Schema, Type};
+use crate::text::words::{closest, quoted};
 use crate::yaml::{Node, Value};
+
+/// From this release, a null in a custom resource counts as unset unless its field is nullable.
+const NULLS_DROPPED_SINCE: u16 = 20;
 
 /// Reports what the server could not decode, and gives the values that its rules then apply to.
 pub(super) fn check_structure<'d>(cx: &mut Context<'d>, kind: &Kind, schema: Schema) -> TypedValues<'d> {
     let root = cx.object.node;
-    let mut walk = Walk { cx, typed: TypedValues::default(), around: Vec::with_capacity(8), status: None };
+    let mut walk = Walk::new(cx);
     // The server empties `status` on create, but for a Node. A Go type is decoded before that, a CRD's is not.
     if (schema.is_go_type() && kind.name() != "Node") || kind.has_status_subresource {
         walk.status = root.entry("status").map(Node::id);
     }
     walk.value(root, schema, Depth::Rules);
     walk.typed
+}
+
+/// The same for a `default` in a CRD, in which a null stays a null.
+pub(super) fn check_default(cx: &mut Context, default: Node, schema: Schema) {
+    let mut walk = Walk { drops_nulls: false, ..Walk::new(cx) };
+    walk.value(default, schema, Depth::Rules);
+    walk.typed.check_rules(walk.cx);
 }
 
 /// How much the server looks at in a value.
@@ -25,20 +36,38 @@ enum Depth {
     Decoding,
 }
 
-struct Walk<'w, 'd, 'g> {
-    cx: &'w mut Context<'d>,
+struct Walk<'w, 'c, 'd, 'g> {
+    cx: &'w mut Context<'c>,
     typed: TypedValues<'d>,
     /// The mappings around the current value, for finding where a misplaced field belongs.
     around: Vec<(Node<'d>, Schema<'g>)>,
     status: Option<usize>,
+    drops_nulls: bool,
+    /// Whether this is a part of a CRD's schema that the server does not decode strictly.
+    is_lenient: bool,
 }
 
-impl<'d, 'g> Walk<'_, 'd, 'g> {
+impl<'w, 'c, 'd, 'g> Walk<'w, 'c, 'd, 'g> {
+    fn new(cx: &'w mut Context<'c>) -> Self {
+        let (typed, around) = (TypedValues::default(), Vec::with_capacity(8));
+        Self {
+            drops_nulls: cx.minor() >= NULLS_DROPPED_SINCE,
+            cx,
+            typed,
+            around,
+            status: None,
+            is_lenient: false,
+        }
+    }
+
     fn value(&mut self, node: Node<'d>, schema: Schema<'g>, mut depth: Depth) {
         if self.status == Some(node.id()) || self.cx.is_dropped(node) {
             depth = Depth::Decoding;
         }
         match (schema.ty(), node.value()) {
+            (Type::Any, _) if schema.short_type_name().starts_with("JSONSchemaPropsOr") => {
+                self.subschema(node, schema, depth);
+            }
             (Type::Object | Type::Any, Value::Map) => self.mapping(node, schema, depth),
             (Type::Array | Type::Any, Value::List) => {
                 if let Some(element) = schema.element() {
@@ -49,7 +78,9 @@ impl<'d, 'g> Walk<'_, 'd, 'g> {
             (Type::Object, Value::Null) if schema.is_go_type() && node.index().is_some() => {
                 self.mapping(node, schema, depth);
             }
-            (_, Value::Null) if schema.is_go_type() || schema.is_nullable() || node.index().is_none() => {}
+            (_, Value::Null) if schema.is_go_type() || schema.is_nullable() => {}
+            (_, Value::Null)
+                if self.drops_nulls && (node.index().is_none() || custom::default_of(schema).is_some()) => {}
             (Type::Any, _)
             | (Type::Boolean, Value::Bool(_))
             | (Type::Number, Value::Int(_) | Value::Float(_)) => {}
@@ -59,7 +90,8 @@ impl<'d, 'g> Walk<'_, 'd, 'g> {
                 scalars::check(self.cx, node, schema);
             }
             (Type::String, Value::List) if scalars::is_byte_list(node, schema) => {}
-            _ if depth == Depth::Decoding && !schema.is_go_type() => {}
+            // A dropped value may have any type, but fields in it are unknown to a schema of another type.
+            _ if depth == Depth::Decoding && !schema.is_go_type() && !has_fields(node) => {}
             _ => wrong_type::report(self.cx, node, schema),
         }
     }
@@ -71,7 +103,7 @@ impl<'d, 'g> Walk<'_, 'd, 'g> {
         for entry in node.entries() {
             match schema.field(entry.key()).map(|field| field.schema).or(values) {
                 Some(inner) => self.value(entry, inner, depth),
-                None if schema.is_closed() => unknown_field::report(self.cx, entry, &self.around),
+                None if schema.is_closed() => self.unknown(entry, schema),
                 None => {}
             }
         }
@@ -80,4 +112,43 @@ impl<'d, 'g> Walk<'_, 'd, 'g> {
             self.typed.leave(node, rules);
         }
     }
+
+    /// The API's own schema gives no type to `items` and `additionalProperties`, which hold a schema.
+    fn subschema(&mut self, node: Node<'d>, union: Schema<'g>, depth: Depth) {
+        let Some(&(_, schema)) = self.around.last() else { return };
+        let takes_bool = union.short_type_name().ends_with("Bool");
+        if node.is_map() || (takes_bool && node.as_bool().is_none()) {
+            let outer = std::mem::replace(&mut self.is_lenient, true);
+            self.value(node, schema, depth);
+            self.is_lenient = outer;
+        }
+    }
+
+    fn unknown(&mut self, entry: Node<'d>, schema: Schema<'g>) {
+        if self.is_lenient {
+            let advice =
+                closest(entry.key(), schema.field_names()).map(|meant| format!("; did you mean `{meant}`?"));
+            let message = format!(
+                "unknown field {}, which the server drops{}",
+                quoted(entry.key()),
+                advice.unwrap_or_default()
+            );
+            self.cx.warning(Rule::IgnoredField, key_of(entry), message);
+        } else if !self.is_in_preserving_list() {
+            unknown_field::report(self.cx, entry, &self.around);
+        }
+    }
+
+    /// `x-kubernetes-preserve-unknown-fields` on a list holds for its items.
+    fn is_in_preserving_list(&self) -> bool {
+        let [.., (_, outer), (item, _)] = self.around[..] else { return false };
+        let list = item.ancestors().skip(1).take_while(|around| around.is_list()).last();
+        let schema =
+            list.and_then(|list| outer.field(list.key()).map(|field| field.schema).or(outer.element()));
+        schema.is_some_and(Schema::preserves_unknown_fields)
+    }
+}
+
+fn has_fields(node: Node) -> bool {
+    node.entries().len() > 0 || node.items().any(has_fields)
 }

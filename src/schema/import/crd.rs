@@ -152,7 +152,7 @@ impl<'d> Version<'d> {
 }
 
 /// The root and each embedded resource have `apiVersion`, `kind` and `metadata`, declared or not.
-pub(super) fn add_object_fields(schema: &mut Value, is_root: bool) {
+pub fn add_object_fields(schema: &mut Value, is_root: bool) {
     let Value::Object(schema) = schema else { return };
     if (is_root || schema.get("x-kubernetes-embedded-resource") == Some(&Value::Bool(true)))
         && let Value::Object(fields) = schema.entry("properties").or_insert_with(|| Map::new().into())

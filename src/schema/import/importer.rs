@@ -130,6 +130,13 @@ impl Importer {
                 return self.import(element, dialect).map(U32::new).map_err(|error| error.under(key));
             }
         }
+        // With `additionalProperties: true` the server keeps any key, but still prunes inside its value.
+        if dialect == Dialect::Structural
+            && is_set(schema, "additionalProperties")
+            && !schema.contains_key("properties")
+        {
+            return self.import(&Value::Null, dialect).map(U32::new);
+        }
         Ok(NONE)
     }
 

@@ -9,6 +9,7 @@ mod seen;
 mod teaching;
 pub mod vocabulary;
 
+mod apiextensions;
 mod authentication;
 mod autoscaling;
 mod cluster;
@@ -50,6 +51,8 @@ pub use teaching::{Lesson, lesson};
 
 const ALL: &[&[vocabulary::TypeRules]] = &[
     // One line for each file, by name.
+    apiextensions::RULES,
+    apiextensions::SCHEMA_RULES,
     authentication::RULES,
     autoscaling::RULES,
     cluster::RULES,

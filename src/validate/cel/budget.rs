@@ -1,0 +1,97 @@
+//! Bounds the time and memory that rules take.
+//!
+//! The units are close to the server's, and never dearer for ordinary rules: one for a turn of a
+//! loop, an element built or ten characters built.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use ::cel::common::types::{CelBytes, CelOptional, CelString};
+use ::cel::common::value::{CowVal, Val};
+use ::cel::{ExecutionError, Interrupt};
+
+const PER_RULE: u64 = 1_000_000;
+const PER_OBJECT: u64 = 10_000_000;
+/// Stops loops that do little but scan huge strings, which the units do not count.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+thread_local! {
+    /// What the running rule has left. The crate's functions take no context that could hold it.
+    static FUEL: Cell<u64> = const { Cell::new(0) };
+    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// The work that the rules of one object may still do.
+pub struct Budget {
+    units: u64,
+    deadline: Option<Instant>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { units: PER_OBJECT, deadline: None }
+    }
+}
+
+impl Budget {
+    pub(super) fn spend<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let allowance = self.units.min(PER_RULE);
+        FUEL.set(allowance);
+        DEADLINE.set(self.deadline);
+        let result = work();
+        self.units -= allowance - FUEL.get();
+        self.deadline = DEADLINE.get();
+        result
+    }
+}
+
+/// Charges for each turn of a loop.
+pub(super) struct Meter;
+
+impl Interrupt for Meter {
+    fn is_interrupted(&self) -> bool {
+        burn(1).is_err() || FUEL.get() % 64 == 1 && is_overdue()
+    }
+}
+
+fn is_overdue() -> bool {
+    let now = Instant::now();
+    let deadline = DEADLINE.get().unwrap_or(now + PATIENCE);
+    DEADLINE.set(Some(deadline));
+    now > deadline
+}
+
+fn burn(units: u64) -> Result<(), ExecutionError> {
+    let left = FUEL.get().checked_sub(units);
+    FUEL.set(left.unwrap_or(0));
+    left.map(drop).ok_or(ExecutionError::Interrupted)
+}
+
+/// Gives back its argument, having charged for its size.
+pub(super) fn charge<'b, 'v>(mut arguments: Vec<CowVal<'b, 'v>>) -> Result<CowVal<'b, 'v>, ExecutionError> {
+    let value = arguments.swap_remove(0);
+    burn(weight(&*value)).map(|()| value)
+}
+
+/// The same for an operand of a function whose work is the product of its operands' sizes.
+pub(super) fn charge_squared<'b, 'v>(
+    mut arguments: Vec<CowVal<'b, 'v>>,
+) -> Result<CowVal<'b, 'v>, ExecutionError> {
+    let value = arguments.swap_remove(0);
+    burn(weight(&*value).saturating_pow(2) / 4).map(|()| value)
+}
+
+fn weight(value: &dyn Val) -> u64 {
+    if let Some(inner) = value.downcast_ref::<CelOptional>().and_then(CelOptional::option) {
+        return 1 + weight(inner);
+    }
+    let text = value.downcast_ref::<CelString>().map(|text| text.len());
+    if let Some(length) = text.or_else(|| value.downcast_ref::<CelBytes>().map(|bytes| bytes.len())) {
+        return 1 + length as u64 / 10;
+    }
+    let is_map = value.get_type().kind() == ::cel::common::types::Kind::Map;
+    let entry = |key| value.as_indexer().filter(|_| is_map)?.get(key).ok().map(|entry| weight(&*entry));
+    1 + super::library::elements(value)
+        .map(|element| weight(element) + entry(element).unwrap_or(0))
+        .sum::<u64>()
+}

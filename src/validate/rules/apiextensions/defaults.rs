@@ -1,0 +1,61 @@
+//! Each `default` in a CRD must pass the schema that it stands in.
+
+use super::structural::EMBEDDED;
+use super::{is_true, properties, subschema};
+use crate::schema::Graph;
+use crate::schema::import::{Dialect, Importer, crd};
+use crate::validate::rules::vocabulary::*;
+use crate::validate::{custom, walk};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Within {
+    Content,
+    /// The `apiVersion`, `kind` or `metadata` of the object itself.
+    OwnIdentity,
+    /// The same of an embedded resource, whose fields the schema need not name.
+    EmbeddedIdentity,
+}
+
+pub(super) fn check(cx: &mut Context, root: Node) {
+    visit(cx, root, Within::Content, true);
+}
+
+fn visit(cx: &mut Context, schema: Node, within: Within, is_root: bool) {
+    let is_embedded = is_true(schema, EMBEDDED);
+    if let Some(flag) = schema.get(EMBEDDED).filter(|_| is_embedded && within != Within::Content) {
+        cx.error(Rule::InvalidSchema, key_of(flag), "a resource cannot be embedded in `metadata`");
+    }
+    for field in properties(schema) {
+        let within = match field.key() {
+            "apiVersion" | "kind" | "metadata" if is_root => Within::OwnIdentity,
+            "apiVersion" | "kind" | "metadata" if is_embedded => Within::EmbeddedIdentity,
+            _ => within,
+        };
+        visit(cx, field, within, false);
+    }
+    // The server does not look at the defaults under `additionalProperties`.
+    subschema(schema, "items").into_iter().for_each(|items| visit(cx, items, within, false));
+    match schema.get("default") {
+        Some(default) if within == Within::OwnIdentity => {
+            cx.error(
+                Rule::InvalidSchema,
+                key_of(default),
+                "the object's `apiVersion`, `kind` and `metadata` cannot have defaults",
+            );
+        }
+        Some(default) => hold(cx, default, schema, within, is_root),
+        None => {}
+    }
+}
+
+fn hold(cx: &mut Context, default: Node, schema: Node, within: Within, is_root: bool) {
+    let mut written = schema.to_json();
+    crd::add_object_fields(&mut written, is_root);
+    let mut importer = Importer::default();
+    let dialect = if within == Within::Content { Dialect::Structural } else { Dialect::Plain };
+    let Ok(root) = importer.import(&written, dialect) else { return };
+    if let Some(schema) = Graph::new(importer.tables, cx.release()).schema(root) {
+        walk::check_default(cx, default, schema);
+        custom::check_default(cx, default, schema);
+    }
+}
