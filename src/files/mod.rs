@@ -3,7 +3,9 @@
 mod discover;
 mod read;
 mod save;
+mod watch;
 
 pub use discover::{Discovered, Input, absolute, discover};
 pub use read::{Contents, MAX_INPUT_BYTES, read_file, read_stream};
 pub use save::{Replacing, SaveError, behind_links, save};
+pub use watch::{Watch, watch};

@@ -19,6 +19,22 @@ impl Edit {
     pub fn delete(span: Span) -> Self {
         Self::replace(span, "")
     }
+
+    /// One edit that does all that `edits` do to `text`, if [`apply_edits`] would take them.
+    pub fn joined(text: &str, edits: &[Self]) -> Option<Self> {
+        let whole = edits.iter().map(|edit| edit.span).reduce(Span::cover)?;
+        let local = |edit: &Self| Self::replace(edit.span.shifted(-(whole.start() as isize)), &edit.text);
+        let edits: Vec<Self> = edits.iter().map(local).collect();
+        Some(Self::replace(whole, apply_edits(text.get(whole.range())?, &edits)?))
+    }
+
+    /// The shortest edit that turns `old` into `new`.
+    pub fn between(old: &str, new: &str) -> Self {
+        let same = |(a, b): (char, char)| (a == b).then_some(a.len_utf8());
+        let head: usize = old.chars().zip(new.chars()).map_while(same).sum();
+        let tail: usize = old[head..].chars().rev().zip(new[head..].chars().rev()).map_while(same).sum();
+        Self::replace(Span::new(head, old.len() - tail), &new[head..new.len() - tail])
+    }
 }
 
 /// Applies edits whose spans all refer to `text`. Gives `None` if two overlap or one does not fit.

@@ -3,8 +3,10 @@
 mod edit;
 mod lines;
 mod span;
+mod undo;
 pub mod words;
 
 pub use edit::{Edit, apply_edits};
 pub use lines::{LineIndex, Position, line_around, newline_at};
 pub use span::Span;
+pub use undo::Undo;
