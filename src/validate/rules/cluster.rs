@@ -3,6 +3,7 @@
 use super::metadata::{LABELS, OWNED_FINALIZER};
 use super::network::one_range_a_family;
 use super::resource_names::{AMOUNT, CONTAINER_RESOURCE_NAME};
+use super::selectors::CURRENT_NODE_LABEL;
 use super::shared::*;
 use super::vocabulary::*;
 use crate::validate::ip::*;
@@ -43,6 +44,7 @@ pub const RULES: &[TypeRules] = &[
         ],
     ),
     rules(&["core.NodeStatus"], &[field("capacity", NODE_AMOUNTS), field("allocatable", NODE_AMOUNTS)]),
+    rules(&["core.NodeSwapStatus"], &[pointer("capacity", &[AtLeast(1)])]),
     rules(
         &["core.Taint"],
         &[
@@ -63,7 +65,8 @@ pub const RULES: &[TypeRules] = &[
     rules(
         &["apps.ControllerRevision"],
         &[
-            pointer("data", &[Required]),
+            field("data", &[Required]).since(33),
+            object(&[Check("", has_data)]).before(33),
             pointer("data", &[JSON_OBJECT]).since(33),
             field("revision", &[NOT_NEGATIVE]),
         ],
@@ -93,6 +96,7 @@ pub const RULES: &[TypeRules] = &[
         &["node.Scheduling"],
         &[
             field("nodeSelector", LABELS),
+            field("nodeSelector", &[Keys(CURRENT_NODE_LABEL)]).warning(),
             field("tolerations", &[Check("no toleration may repeat", distinct_tolerations)]),
         ],
     ),
@@ -144,6 +148,13 @@ fn pod_ranges(cx: &mut Context, ranges: Node) {
     } else {
         let message = "`podCIDRs` is ignored because it does not start with `podCIDR`";
         cx.warning(Rule::IgnoredField, ranges, message);
+    }
+}
+
+/// Older servers take anything at all, even an empty list.
+fn has_data(cx: &mut Context, revision: Node) {
+    if revision.get("data").is_none() {
+        cx.missing(revision, "data");
     }
 }
 

@@ -20,6 +20,10 @@ pub const RULES: &[TypeRules] = &[
         &[object(&[AtLeastOneOf(&["rules", "backend"])])],
     ),
     rules(&["networking.IngressRule", "extensions.IngressRule"], &[field("host", &[Is(RULE_HOST)])]),
+    rules(
+        &["networking.v1beta1.IngressRule", "extensions.IngressRule"],
+        &[pointer("http", &[Unenforced("only `networking.k8s.io/v1` refuses this")]).when("host", &["*.…"])],
+    ),
     rules(&["networking.IngressTLS", "extensions.IngressTLS"], &[field("hosts", &[Each(&[Is(HOST)])])]),
     rules(&["networking.v1.IngressTLS"], &[field("secretName", SUBDOMAIN)]),
     rules(

@@ -196,6 +196,7 @@ impl Clause {
     }
 
     /// Only when the scalar at `path` is one of `values`. `""` stands for unset; booleans are `true` and `false`.
+    /// A value that ends in `…` stands for anything that starts like it.
     pub const fn when(self, path: &'static str, values: &'static [&'static str]) -> Self {
         Self { condition: Some(Condition { path, values, is_negated: false }), ..self }
     }
@@ -246,7 +247,8 @@ impl Condition {
             Some((_, Value::List | Value::Map)) => "{…}",
             Some((scalar, _)) => scalar.text(),
         };
-        self.values.contains(&text) != self.is_negated
+        let matches = |value: &&str| value.strip_suffix('…').map_or(*value == text, |start| text.starts_with(start));
+        self.values.iter().any(matches) != self.is_negated
     }
 
     /// "when `type` is `Local`"
