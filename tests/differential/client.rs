@@ -20,7 +20,7 @@ const CIRCUMSTANTIAL: [&str; 9] = [
     "does not match the current range",
     "failed to allocate",
     "not configured on this cluster",
-    "this cluster is not configured",
+    "is not configured",
     "Timeout",
 ];
 

@@ -79,6 +79,7 @@ pub const RULES: &[TypeRules] = &[
         ],
     ),
     rules(&["authorization.v1.SubjectAccessReviewSpec"], &[object(&[AtLeastOneOf(&["user", "groups"])])]),
+    rules(&["authorization.v1beta1.SubjectAccessReviewSpec"], &[object(&[AtLeastOneOf(&["user", "group"])])]),
     rules(
         &["authorization.FieldSelectorAttributes", "authorization.LabelSelectorAttributes"],
         &[

@@ -2,7 +2,8 @@
 
 use super::metadata::{LABELS, OWNED_FINALIZER};
 use super::network::one_range_a_family;
-use super::resource_names::{AMOUNT, CONTAINER_RESOURCE_NAME};
+use super::pod_resources::AMOUNTS;
+use super::resource_names::AMOUNT;
 use super::selectors::CURRENT_NODE_LABEL;
 use super::shared::*;
 use super::vocabulary::*;
@@ -37,7 +38,8 @@ pub const RULES: &[TypeRules] = &[
             field(
                 "podCIDRs",
                 &[Check("one range for each IP family, the first being `podCIDR`", pod_ranges)],
-            ),
+            )
+            .since(21),
             field("taints", &[UniqueBy(&["key", "effect"])]),
             field("externalID", &[Deprecated("nothing reads it")]).since(27),
             pointer("configSource", &[Deprecated("the kubelet no longer reads it")]).since(24),
@@ -91,7 +93,7 @@ pub const RULES: &[TypeRules] = &[
         &["node.v1.RuntimeClass", "node.v1beta1.RuntimeClass"],
         &[field("handler", &[Required, Is(DNS_LABEL)])],
     ),
-    rules(&["node.Overhead"], &[field("podFixed", &[Keys(CONTAINER_RESOURCE_NAME), Each(&[AMOUNT])])]),
+    rules(&["node.Overhead"], &[field("podFixed", AMOUNTS)]),
     rules(
         &["node.Scheduling"],
         &[

@@ -1,8 +1,8 @@
 //! Dynamic resource allocation. Before 1.31 the group had another design under some of the same names.
 
-use super::metadata::TEMPLATE_METADATA;
 use super::shared::*;
 use super::vocabulary::*;
+use super::volume_sources::BARE_METADATA;
 
 const DRIVER: &[Demand] = &[Required, Is(CSI_DRIVER_NAME)];
 const LABEL: &[Demand] = &[Required, Is(DNS_LABEL)];
@@ -20,13 +20,7 @@ pub const RULES: &[TypeRules] = &[
         &["resource.OpaqueDeviceConfiguration"],
         &[field("driver", DRIVER), pointer("parameters", &[Required, JSON_OBJECT])],
     ),
-    rules(
-        &["resource.ResourceClaimTemplateSpec"],
-        &[field(
-            "metadata",
-            &[TEMPLATE_METADATA, Check("only labels and annotations", only_labels_and_annotations)],
-        )],
-    ),
+    rules(&["resource.ResourceClaimTemplateSpec"], &[field("metadata", BARE_METADATA)]),
     rules(
         &["resource.DeviceClaim"],
         &[
@@ -162,18 +156,6 @@ fn attribute(text: &str) -> Result<(), String> {
         Some((domain, rest)) => {
             in_part("a domain", (CSI_DRIVER_NAME.check)(domain))?;
             in_part("a part after `/`", identifier(rest))
-        }
-    }
-}
-
-fn only_labels_and_annotations(cx: &mut Context, metadata: Node) {
-    for entry in metadata.entries().filter(|entry| !matches!(entry.key(), "labels" | "annotations")) {
-        if filled(metadata, entry.key()).is_some_and(|value| value.as_int() != Some(0)) {
-            let message = format!(
-                "{} cannot be set in a template; only labels and annotations can",
-                quoted(entry.key())
-            );
-            cx.error(Rule::ForbiddenField, key_of(entry), message);
         }
     }
 }

@@ -26,13 +26,17 @@ pub const RULES: &[TypeRules] = &[
     ),
     rules(
         &["core.EndpointPort"],
-        &[field("port", &[Required, PORT_NUMBER]), field("protocol", &[DefaultsTo("TCP"), PROTOCOL])],
+        &[
+            field("port", &[Required, PORT_NUMBER]),
+            field("protocol", &[DefaultsTo("TCP"), PROTOCOL]),
+            pointer("appProtocol", &[Is(QUALIFIED_NAME)]).since(19),
+        ],
     ),
-    rules(&["discovery.EndpointPort"], &[pointer("protocol", &[DefaultsTo("TCP"), PROTOCOL])]),
     rules(
-        &["core.EndpointPort", "discovery.EndpointPort"],
-        &[field("name", &[Is(DNS_LABEL)]), pointer("appProtocol", &[Is(QUALIFIED_NAME)]).since(19)],
+        &["discovery.EndpointPort"],
+        &[pointer("protocol", &[DefaultsTo("TCP"), PROTOCOL]), pointer("appProtocol", &[Is(QUALIFIED_NAME)])],
     ),
+    rules(&["core.EndpointPort", "discovery.EndpointPort"], &[field("name", &[Is(DNS_LABEL)])]),
     rules(
         &["discovery.EndpointSlice"],
         &[

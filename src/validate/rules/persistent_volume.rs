@@ -3,6 +3,7 @@
 use super::resource_names::WHOLE_BYTES;
 use super::shared::*;
 use super::vocabulary::*;
+use super::volume_sources::iscsi_interface_fits;
 
 const STANDALONE: &[&str] = &["PersistentVolume"];
 const INLINE: &[&str] = &["VolumeAttachment"];
@@ -35,7 +36,6 @@ const SOURCES: &[&str] = &[
     "storageos",
 ];
 const SOURCES_WITH_MOUNT_OPTIONS: &[&str] = SOURCES.split_at(13).0;
-const RETIRED: &[Demand] = &[Deprecated("its built-in driver is gone or going, so use a CSI driver")];
 const CSI_SECRET: &[Demand] = &[Check("needs a Secret's `name` and `namespace`", csi_secret)];
 
 pub const RULES: &[TypeRules] = &[
@@ -63,6 +63,16 @@ pub const RULES: &[TypeRules] = &[
     ),
     rules(&["core.PersistentVolumeSpec"], VOLUME),
     rules(&["core.VolumeNodeAffinity"], &[pointer("required", &[Required])]),
+    rules(
+        &["core.CinderPersistentVolumeSource", "core.StorageOSPersistentVolumeSource"],
+        &[field("secretRef", &[Fields(&[field("namespace", &[Required])])])],
+    ),
+    rules(
+        &["core.ISCSIPersistentVolumeSource"],
+        &[field("secretRef", &[Fields(&[field("name", &[Required])])])],
+    ),
+    rules(&["core.AzureFilePersistentVolumeSource"], &[pointer("secretNamespace", &[NOT_EMPTY])]),
+    rules(&["core.GlusterfsPersistentVolumeSource"], &[pointer("endpointsNamespace", &[Is(DNS_LABEL)])]),
     rules(&["core.LocalVolumeSource"], &[field("path", &[Required, Is(PATH_WITHOUT_BACKSTEPS)])]),
     rules(
         &["core.CSIPersistentVolumeSource"],
@@ -97,14 +107,9 @@ const VOLUME: &[Clause] = &[
     )
     .only_in(STANDALONE),
     pointer("nodeAffinity", &[Required]).unless("local", &[""]).only_in(STANDALONE),
+    pointer("iscsi.initiatorName", &[Check("", iscsi_interface_fits)]).only_in(STANDALONE),
     pointer("volumeAttributesClassName", &[NOT_EMPTY]).since(34),
     pointer("volumeAttributesClassName", &[Forbidden("without `csi`")]).when("csi", &[""]).since(34),
-    pointer("cephfs", RETIRED).since(28),
-    pointer("rbd", RETIRED).since(28),
-    pointer("glusterfs", RETIRED).since(25),
-    pointer("storageos", RETIRED).since(22),
-    pointer("scaleIO", RETIRED),
-    pointer("photonPersistentDisk", RETIRED),
     // In a VolumeAttachment
     pointer("csi", &[Required]).only_in(INLINE),
     pointer("claimRef", NOT_INLINE).only_in(INLINE),

@@ -67,7 +67,7 @@ pub const RULES: &[TypeRules] = &[
     ),
 ];
 
-const AMOUNTS: &[Demand] = &[Keys(CONTAINER_RESOURCE_NAME), Each(&[AMOUNT, WHOLE_PAGES, WHOLE_BYTES])];
+pub const AMOUNTS: &[Demand] = &[Keys(CONTAINER_RESOURCE_NAME), Each(&[AMOUNT, WHOLE_PAGES, WHOLE_BYTES])];
 const POD_AMOUNTS: &[Demand] = &[Keys(POD_RESOURCE_NAME), Each(&[NOT_NEGATIVE_QUANTITY, WHOLE_PAGES])];
 const WHOLE_PAGES: Demand = Check("huge pages come in whole pages", whole_pages);
 const REQUESTS_FIT: Demand = Check(

@@ -102,7 +102,14 @@ fn scopes_fit(cx: &mut Context, list: Node) {
     let scopes = list.items().map(|item| item.get("scopeName").unwrap_or(item));
     let first_use = |name: &str| scopes.clone().find(|scope| scope.text() == name);
     for scope in SCOPES.iter().filter_map(|name| first_use(name)) {
-        if let Some(opposite) = scope.text().strip_prefix("Not").and_then(first_use) {
+        let since = match scope.text() {
+            "CrossNamespacePodAffinity" => 22,
+            "VolumeAttributesClass" => 33,
+            _ => 0,
+        };
+        if cx.minor() < since {
+            cx.error(Rule::UnsupportedValue, scope, format!("{} needs Kubernetes 1.{since}", shown(scope)));
+        } else if let Some(opposite) = scope.text().strip_prefix("Not").and_then(first_use) {
             let message = format!("nothing is both {} and {}; keep one", shown(opposite), shown(scope));
             cx.error(Rule::ConflictingFields, scope, message).related(opposite, "the opposite scope");
         } else if let Some(entry) =

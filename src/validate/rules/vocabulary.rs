@@ -247,7 +247,8 @@ impl Condition {
             Some((_, Value::List | Value::Map)) => "{…}",
             Some((scalar, _)) => scalar.text(),
         };
-        let matches = |value: &&str| value.strip_suffix('…').map_or(*value == text, |start| text.starts_with(start));
+        let matches =
+            |value: &&str| value.strip_suffix('…').map_or(*value == text, |start| text.starts_with(start));
         self.values.iter().any(matches) != self.is_negated
     }
 

@@ -10,6 +10,7 @@ use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[
     rules(&["core.Volume"], VOLUME),
+    rules(&["core.Volume", "core.PersistentVolumeSpec"], RETIRED_DRIVERS),
     rules(
         &["core.EmptyDirVolumeSource"],
         &[pointer("sizeLimit", &[super::resource_names::NOT_NEGATIVE_QUANTITY])],
@@ -137,6 +138,9 @@ const VOLUME: &[Clause] = &[
     )]),
     pointer("iscsi.initiatorName", &[Check("", iscsi_interface_fits)]),
     pointer("gitRepo", &[Deprecated("clone into an `emptyDir` from an init container")]),
+];
+
+const RETIRED_DRIVERS: &[Clause] = &[
     pointer("photonPersistentDisk", &[Deprecated("it has not worked since 1.16")]),
     pointer("scaleIO", &[Deprecated("it does not work from 1.22 on, so use a CSI driver")]),
     pointer("flocker", GONE_IN_25).since(22),
@@ -239,9 +243,9 @@ fn one_source(cx: &mut Context, volume: Node) {
     }
 }
 
-fn iscsi_interface_fits(cx: &mut Context, initiator: Node) {
+pub fn iscsi_interface_fits(cx: &mut Context, initiator: Node) {
     let Some((source, volume)) = initiator.parent().zip(initiator.ancestors().nth(2)) else { return };
-    if let Some(name) = volume.get("name")
+    if let Some(name) = volume.get("name").or_else(|| volume.parent()?.at("metadata.name"))
         && name.text().len() + source.string("targetPortal").len() >= 64
     {
         let message = "with `initiatorName`, this and `targetPortal` together can have at most 63 characters";

@@ -106,6 +106,13 @@ kind: Ingress
 metadata: {name: fallback, annotations: {note: fallback}}
 spec: {defaultBackend: {service: {name: web, port: {name: http}}}}
 ---
+apiVersion: networking.k8s.io/v1beta1
+kind: Ingress
+metadata: {name: beta}
+spec:
+  backend: {serviceName: web, servicePort: 80}
+  rules: [{host: shop.example.com, http: {paths: [{path: /, backend: {serviceName: web, servicePort: http}}]}}]
+---
 apiVersion: networking.k8s.io/v1
 kind: IngressClass
 metadata: {name: public}
