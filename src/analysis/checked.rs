@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::diagnose::WORTH_THREADS;
-use super::{Checker, Policy, Role, node_at};
+use super::{Facts, Terms, node_at};
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
 use crate::text::{Edit, LineIndex, Span, apply_edits};
@@ -21,6 +21,9 @@ pub struct Checked {
     base: Catalog,
     /// Those, and the kinds that the text's own CRDs define.
     catalog: Catalog,
+    terms: Terms,
+    /// The mistakes between objects, which count as the diagnostics of one more part.
+    between: Vec<Diagnostic>,
     /// Each diagnostic's part and its place there, in the order of the text.
     problems: Vec<(usize, usize)>,
     /// Each related place's problem and its place there, in the order of the text.
@@ -36,18 +39,27 @@ struct Part {
     defines: Vec<Arc<Kind>>,
     /// `None` from when it is read, or a kind that it uses changes, until it is checked.
     findings: Option<Findings>,
+    facts: Facts,
 }
 
 impl Part {
     fn read(text: &str, chunk: Chunk, base: &Catalog) -> Self {
         let document = yaml::parse(text, chunk);
         let objects = document.objects().len();
-        Self { chunk, objects, defines: kinds_defined(text, chunk, base), document, findings: None }
+        Self {
+            chunk,
+            objects,
+            defines: kinds_defined(text, chunk, base),
+            document,
+            findings: None,
+            facts: Facts::default(),
+        }
     }
 
     fn shift(&mut self, by: isize) {
         self.chunk.span = self.chunk.span.shifted(by);
         self.document.shift(by);
+        self.facts.shift(by);
         self.findings.iter_mut().flat_map(|found| &mut found.diagnostics).for_each(|found| found.shift(by));
     }
 
@@ -70,12 +82,18 @@ fn kinds_defined(text: &str, chunk: Chunk, base: &Catalog) -> Vec<Arc<Kind>> {
 
 impl Checked {
     pub fn new(text: String, catalog: Catalog) -> Self {
+        Self::under(Terms::default(), text, catalog)
+    }
+
+    pub fn under(terms: Terms, text: String, catalog: Catalog) -> Self {
         let mut checked = Self {
             lines: LineIndex::new(&text),
             parts: read_parts(&text, &yaml::split(&text), &catalog),
             text,
             base: catalog.clone(),
             catalog,
+            terms,
+            between: Vec::new(),
             problems: Vec::new(),
             related: Vec::new(),
             errors: 0,
@@ -142,6 +160,11 @@ impl Checked {
         self.check_stale_parts();
     }
 
+    /// Takes what is now known of the text's place in a project. This shows with the next catalogue.
+    pub fn set_terms(&mut self, terms: Terms) {
+        self.terms = terms;
+    }
+
     /// How many parts at the start and at the end are still among `chunks`, with the same text.
     fn untouched_parts(&self, chunks: &[Chunk], touched: Span, growth: isize) -> (usize, usize) {
         let is_before =
@@ -161,28 +184,37 @@ impl Checked {
     }
 
     fn check_stale_parts(&mut self) {
-        let checker = Checker { catalog: &self.catalog, policy: &Policy::default(), role: Role::Named };
+        let checker = self.terms.checker(&self.catalog);
         let stale: Vec<&mut Part> = self.parts.iter_mut().filter(|part| part.findings.is_none()).collect();
-        let check = |part: &mut Part| part.findings = Some(checker.document(&self.text, &part.document));
+        let check = |part: &mut Part| {
+            let outcome = checker.document(&self.text, &part.document);
+            (part.findings, part.facts) = (Some(outcome.findings), outcome.facts);
+        };
         if is_worth_threads(stale.iter().map(|part| part.chunk)) {
             stale.into_par_iter().for_each(check);
         } else {
             stale.into_iter().for_each(check);
         }
+        self.between = checker.between(self.parts.iter().map(|part| &part.facts));
         self.index_problems();
         self.revision += 1;
     }
 
     fn index_problems(&mut self) {
-        let places =
-            |(at, part): (usize, &Part)| (0..part.diagnostics().len()).map(move |within| (at, within));
-        self.problems = self.parts.iter().enumerate().flat_map(places).collect();
+        let places = |part: usize| (0..self.diagnostics_of(part).len()).map(move |within| (part, within));
+        let mut problems: Vec<(usize, usize)> = (0..=self.parts.len()).flat_map(places).collect();
+        problems.sort_by_key(|&(part, within)| self.diagnostics_of(part)[within].span);
+        self.problems = problems;
         self.errors = self.problems().filter(|problem| problem.severity == Severity::Error).count();
         let places =
             |(at, problem): (usize, &Diagnostic)| (0..problem.related.len()).map(move |within| (at, within));
         let mut related: Vec<(usize, usize)> = self.problems().enumerate().flat_map(places).collect();
         related.sort_by_key(|&(at, within)| self.problem(at).related[within].span);
         self.related = related;
+    }
+
+    fn diagnostics_of(&self, part: usize) -> &[Diagnostic] {
+        self.parts.get(part).map_or(&self.between, Part::diagnostics)
     }
 
     /// Every diagnostic, in the order of the text.
@@ -193,12 +225,12 @@ impl Checked {
     /// The diagnostic with this place in [`Checked::problems`].
     pub fn problem(&self, at: usize) -> &Diagnostic {
         let (part, within) = self.problems[at];
-        &self.parts[part].diagnostics()[within]
+        &self.diagnostics_of(part)[within]
     }
 
     /// The places of the diagnostics that start in `span` or at its end.
     pub fn problems_in(&self, span: Span) -> Range<usize> {
-        let start = |&(part, within): &(usize, usize)| self.parts[part].diagnostics()[within].span.start();
+        let start = |&(part, within): &(usize, usize)| self.diagnostics_of(part)[within].span.start();
         starting_in(&self.problems, span, start)
     }
 

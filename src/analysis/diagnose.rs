@@ -1,9 +1,13 @@
 //! The one way in: `check` and the explorer both get their findings from a [`Checker`].
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
+use super::between::{self, Facts, Gatherer, Offers};
+use super::excuses;
 use super::role::{self, Role, Skip};
-use super::{excuses, silencing};
+use super::silencing::Silenced;
 use crate::schema::{Catalog, Origin};
 use crate::validate::{Diagnostic, Findings, Rule, Severity, check_document};
 use crate::yaml::{self, Chunk, Document, Object};
@@ -25,13 +29,30 @@ pub struct Checker<'c> {
     pub catalog: &'c Catalog,
     pub policy: &'c Policy,
     pub role: Role,
+    /// What the other files of its folder offer.
+    pub neighbours: Option<&'c Offers>,
 }
 
-/// The result for a whole text.
+/// All that a [`Checker`] needs besides the catalogue, in a form that can be kept.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    pub policy: Arc<Policy>,
+    pub role: Role,
+    pub neighbours: Option<Arc<Offers>>,
+}
+
+impl Terms {
+    pub fn checker<'c>(&'c self, catalog: &'c Catalog) -> Checker<'c> {
+        Checker { catalog, policy: &self.policy, role: self.role, neighbours: self.neighbours.as_deref() }
+    }
+}
+
+/// The result for a text, or for one of its documents.
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub findings: Findings,
     pub skipped: Option<Skip>,
+    pub facts: Facts,
     /// Whether another CRD could change the findings.
     pub has_custom_kinds: bool,
     has_manifest: bool,
@@ -46,6 +67,7 @@ impl Outcome {
         Self {
             findings: self.findings.and(later.findings),
             skipped: self.skipped.or(later.skipped),
+            facts: self.facts.and(later.facts),
             has_custom_kinds: self.has_custom_kinds || later.has_custom_kinds,
             has_manifest: self.has_manifest || later.has_manifest,
         }
@@ -60,13 +82,18 @@ impl Checker<'_> {
             Role::Likely(why) if !role::may_hold_manifest(text) => return Outcome::skipped(why),
             _ => {}
         }
-        let check = |chunk: Chunk| self.outcome(text, &yaml::parse(text, chunk));
+        let check = |chunk: Chunk| self.document(text, &yaml::parse(text, chunk));
         let chunks = yaml::split(text);
-        let outcome = if text.len() < WORTH_THREADS || chunks.len() == 1 {
+        let mut outcome = if text.len() < WORTH_THREADS || chunks.len() == 1 {
             chunks.into_iter().map(check).fold(Outcome::default(), Outcome::and)
         } else {
             chunks.into_par_iter().map(check).reduce(Outcome::default, Outcome::and)
         };
+        let between = self.between(std::iter::once(&outcome.facts));
+        if !between.is_empty() {
+            outcome.findings.diagnostics.extend(between);
+            outcome.findings.diagnostics.sort_by_key(|found| found.span);
+        }
         match (self.role, outcome.skipped) {
             _ if outcome.has_manifest => Outcome { skipped: None, ..outcome },
             (_, Some(why)) | (Role::Likely(why), _) => {
@@ -76,13 +103,10 @@ impl Checker<'_> {
         }
     }
 
-    /// Checks one document of `text` by itself.
-    pub fn document(&self, text: &str, document: &Document) -> Findings {
-        self.outcome(text, document).findings
-    }
-
-    fn outcome(&self, text: &str, document: &Document) -> Outcome {
-        let has_custom_kinds = document.objects().into_iter().any(|object| self.is_custom(object));
+    /// Checks one document of `text` by itself. [`Checker::between`] gives the rest.
+    pub fn document(&self, text: &str, document: &Document) -> Outcome {
+        let objects = document.objects();
+        let has_custom_kinds = objects.iter().any(|&object| self.is_custom(object));
         if let Some(why) = self.reason_to_skip(document) {
             return Outcome { has_custom_kinds, ..Outcome::skipped(why) };
         }
@@ -90,10 +114,25 @@ impl Checker<'_> {
         if !findings.diagnostics.is_empty() {
             excuses::apply(text, document, self, &mut findings);
         }
-        silencing::apply(text, document, &mut findings.diagnostics);
+        let is_sound = document.error().is_none() && findings.count(Severity::Error) == 0;
+        let silenced = Silenced::read(text, document);
+        if let Some(silenced) = &silenced {
+            silenced.apply(&mut findings.diagnostics);
+        }
         self.set_levels(&mut findings.diagnostics);
+        let mut facts = Facts::default();
+        for &object in objects.iter().filter(|_| self.role != Role::Patch) {
+            Gatherer { text, object, is_sound, silenced: silenced.as_ref(), facts: &mut facts }.gather();
+        }
         let has_manifest = role::looks_like_manifest(text, document, self.catalog);
-        Outcome { findings, skipped: None, has_custom_kinds, has_manifest }
+        Outcome { findings, skipped: None, facts, has_custom_kinds, has_manifest }
+    }
+
+    /// The mistakes between the objects of one text, given the facts of each document.
+    pub fn between<'f>(&self, facts: impl Iterator<Item = &'f Facts> + Clone) -> Vec<Diagnostic> {
+        let mut diagnostics = between::check(facts, self.neighbours);
+        self.set_levels(&mut diagnostics);
+        diagnostics
     }
 
     fn reason_to_skip(&self, document: &Document) -> Option<Skip> {
@@ -127,5 +166,5 @@ impl Checker<'_> {
 
 /// The findings of a manifest, with no project settings.
 pub fn diagnose(text: &str, catalog: &Catalog) -> Findings {
-    Checker { catalog, policy: &Policy::default(), role: Role::Named }.text(text).findings
+    Terms::default().checker(catalog).text(text).findings
 }

@@ -1,9 +1,9 @@
 //! Sets aside findings about text that another tool replaces before the server sees it: what a patch
-//! leaves out, what SOPS encrypts, and `${VAR}` placeholders.
+//! leaves out, what kustomize adds, what SOPS encrypts, and `${VAR}` placeholders.
 
 use rustc_hash::FxHashSet;
 
-use super::{Checker, Role};
+use super::{Checker, Fills, Role};
 use crate::text::words::quoted;
 use crate::text::{Span, line_around};
 use crate::validate::{Diagnostic, Findings, Rule, Severity};
@@ -18,6 +18,10 @@ pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings
     if checker.role == Role::Patch {
         let values = scalars(root, |_| true);
         diagnostics.retain(|found| holds_for_part(text, found, values.get(found.span).is_some()));
+    }
+    if let Role::Resource(fills) = checker.role {
+        let variables = scalars(root, |value| fills.vars && value.contains("$("));
+        diagnostics.retain(|found| !is_filled(root, found, fills) && variables.get(found.span).is_none());
     }
     if let Some(sops) = root.get("sops").filter(|sops| sops.get("mac").is_some()) {
         let encrypted = scalars(root, |value| value.starts_with("ENC["));
@@ -55,6 +59,21 @@ fn holds_for_part(text: &str, found: &Diagnostic, is_on_value: bool) -> bool {
         Rule::UnsupportedValue | Rule::InvalidValue | Rule::OutOfRange | Rule::SuspiciousValue => is_on_value,
         _ => false,
     }
+}
+
+/// Whether kustomize supplies or replaces what the finding is about.
+fn is_filled(root: Node, found: &Diagnostic, fills: Fills) -> bool {
+    let lacks = |field: &str| found.rule == Rule::MissingField && found.message.starts_with(&quoted(field));
+    let path = found.path.as_str();
+    let is_namespace = lacks("namespace")
+        || path == "metadata.namespace"
+        || (path == "metadata.name" && root.string("kind") == "Namespace");
+    let is_selection =
+        matches!(path, "spec.template" | "spec.template.metadata" | "spec.template.metadata.labels")
+            || matches!(path, "spec.selector" | "spec.selector.matchLabels")
+            || path.starts_with("spec.selector.matchLabels");
+    let is_mismatch = is_selection && matches!(found.rule, Rule::MissingField | Rule::ConflictingFields);
+    (fills.namespace && is_namespace) || (fills.selectors && (lacks("selector") || is_mismatch))
 }
 
 /// The first `${NAME}` in `text`, which may have a default or other operator after the name.

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::Fills;
 use crate::schema::Catalog;
 use crate::text::words::closest;
-use crate::yaml::{self, Document, Node, Object};
+use crate::yaml::{Document, Node, Object};
 
 /// What is known of a text before it is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,8 @@ pub enum Role {
     Likely(Skip),
     /// A kustomize patch, which holds part of an object.
     Patch,
+    /// A whole object, but for what kustomize adds.
+    Resource(Fills),
     Skipped(Skip),
 }
 
@@ -27,6 +30,7 @@ pub enum Skip {
     Kustomization,
     KustomizeInput,
     JsonPatch,
+    DisabledPatch,
     ToolSettings,
     Encrypted,
 }
@@ -40,6 +44,7 @@ impl Skip {
             Self::Kustomization => "it is a kustomization, which is never sent to a cluster",
             Self::KustomizeInput => "a kustomization reads it as data or settings",
             Self::JsonPatch => "it is a patch that names no kind",
+            Self::DisabledPatch => "it is a patch that its kustomization has commented out",
             Self::ToolSettings => "it configures a tool, and is never sent to a cluster",
             Self::Encrypted => "SOPS has encrypted its kind",
         }
@@ -146,43 +151,13 @@ pub(super) fn foreign(root: Node, catalog: &Catalog) -> Option<Skip> {
     } else if TOOL_GROUPS.iter().any(is_under)
         || is_local
         || (object.kind == "Config" && is_bare)
-        || (is_bare && group.contains('.') && root.entry("spec").is_none() && !is_built_in())
+        || (is_bare
+            && group.contains('.')
+            && root.entry("spec").or(root.entry("status")).is_none()
+            && !is_built_in())
     {
         Some(Skip::ToolSettings)
     } else {
         None
     }
-}
-
-/// How a kustomization uses a file. Where two disagree, the later in this order counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Listing {
-    Data,
-    Resource,
-    Patch,
-}
-
-/// The files that a kustomization lists, as it writes them.
-pub fn kustomization_entries(text: &str) -> Vec<(String, Listing)> {
-    const LISTS: &[(&str, Listing)] = &[
-        ("resources", Listing::Resource),
-        ("patches", Listing::Patch),
-        ("patchesStrategicMerge", Listing::Patch),
-        ("patchesJson6902", Listing::Patch),
-        ("configurations", Listing::Data),
-        ("replacements", Listing::Data),
-    ];
-    let mut entries = Vec::new();
-    for document in yaml::documents(text) {
-        let Some(root) = document.root() else { continue };
-        for &(key, listing) in LISTS {
-            let files = root.list(key).filter_map(|item| item.get("path").unwrap_or(item).as_str());
-            entries.extend(files.map(|file| (file.to_owned(), listing)));
-        }
-        let generators = root.list("configMapGenerator").chain(root.list("secretGenerator"));
-        for file in generators.flat_map(|generator| generator.list("files")).filter_map(Node::as_str) {
-            entries.push((file.split_once('=').map_or(file, |(_key, path)| path).into(), Listing::Data));
-        }
-    }
-    entries
 }

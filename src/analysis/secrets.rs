@@ -65,7 +65,7 @@ fn is_secret(mapping: Node) -> bool {
     // A reference to a Secret, such as an owner, has its name at the top.
     let is_reference = !is_object && mapping.get("name").is_some() && !has("data");
     let has_lost_its_kind = || {
-        let is_core = !mapping.string("apiVersion").contains('/');
+        let is_core = kind.is_empty() || !mapping.string("apiVersion").contains('/');
         let is_misspelt =
             mapping.entries().any(|entry| is_like(entry.key(), "kind") && entry.text() == "Secret");
         is_misspelt || (is_core && !is_like(kind, "ConfigMap") && has("data"))

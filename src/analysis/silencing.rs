@@ -23,14 +23,6 @@ pub(super) struct Silenced {
     mistakes: Vec<Diagnostic>,
 }
 
-/// Drops what the document's comments silence, and adds a warning for each that is miswritten.
-pub(super) fn apply(text: &str, document: &Document, diagnostics: &mut Vec<Diagnostic>) {
-    let Some(mut silenced) = Silenced::read(text, document) else { return };
-    diagnostics.append(&mut silenced.mistakes);
-    diagnostics.retain(|found| !silenced.covers(found.rule, found.span));
-    diagnostics.sort_by_key(|found| found.span);
-}
-
 /// Says that `name` is no rule, and which it may have meant.
 pub fn unknown_rule(name: &str) -> String {
     match closest(name, Rule::ALL.iter().map(|rule| rule.name())) {
@@ -85,6 +77,13 @@ impl Silenced {
                 None => return complain(unknown_rule(name)),
             }
         }
+    }
+
+    /// Drops what the comments silence, and adds a warning for each that is miswritten.
+    pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
+        diagnostics.extend(self.mistakes.iter().cloned());
+        diagnostics.retain(|found| !self.covers(found.rule, found.span));
+        diagnostics.sort_by_key(|found| found.span);
     }
 
     pub fn covers(&self, rule: Rule, span: Span) -> bool {

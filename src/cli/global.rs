@@ -6,6 +6,7 @@ use anyhow::Context;
 use clap::{Args, ColorChoice};
 
 use crate::files;
+use crate::project::Settings;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Precedence, Release};
 
@@ -20,9 +21,20 @@ pub struct Global {
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
+    #[arg(skip)]
+    pub settings: Settings,
 }
 
 impl Global {
+    /// Fills in from the project's settings what the flags leave open.
+    pub fn with_settings(mut self) -> anyhow::Result<Self> {
+        self.settings = Settings::find()?;
+        self.kube_version = self.kube_version.or(self.settings.release);
+        // Of two schemas for one kind the later wins, and a flag must.
+        self.schema.splice(0..0, self.settings.schemas.iter().cloned());
+        Ok(self)
+    }
+
     pub fn release(&self) -> Release {
         self.kube_version.unwrap_or_else(Release::newest)
     }

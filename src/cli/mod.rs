@@ -11,9 +11,10 @@ mod migrate;
 mod prose;
 
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::text::words::inert;
 
@@ -49,8 +50,8 @@ enum Command {
 const TROUBLE: u8 = 2;
 
 pub fn run() -> ExitCode {
-    let Arguments { command, explore, global } = Arguments::parse();
-    let outcome = match command {
+    let Arguments { command, explore, global } = parse_arguments();
+    let outcome = global.with_settings().and_then(|global| match command {
         None => explore::run(&global, &explore),
         Some(Command::Check(arguments)) => check::run(&global, &arguments),
         Some(Command::Example(arguments)) => example::run(&global, &arguments),
@@ -58,7 +59,7 @@ pub fn run() -> ExitCode {
         Some(Command::Kinds(arguments)) => kinds::run(&global, &arguments),
         Some(Command::Diff(arguments)) => diff::run(&global, &arguments),
         Some(Command::Migrate(arguments)) => migrate::run(&global, &arguments),
-    };
+    });
     outcome.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
@@ -66,4 +67,14 @@ pub fn run() -> ExitCode {
         eprintln!("kubescry: {}", inert(&format!("{error:#}")));
         ExitCode::from(TROUBLE)
     })
+}
+
+/// Linked as `kubectl-scry`, the program is a kubectl plugin, and its usage lines say so.
+fn parse_arguments() -> Arguments {
+    let program = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let mut command = Arguments::command();
+    if program.file_stem().is_some_and(|name| name == "kubectl-scry") {
+        command = command.bin_name("kubectl scry");
+    }
+    Arguments::from_arg_matches_mut(&mut command.get_matches()).unwrap_or_else(|error| error.exit())
 }

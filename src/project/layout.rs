@@ -3,26 +3,34 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Listing, Role, Skip, kustomization_entries, skip_by_name};
+use crate::analysis::{Fills, Kustomization, Listing, Role, Skip, skip_by_name};
 use crate::files::{Input, absolute, read_file};
 
 const KUSTOMIZATION_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// What kustomizations say of each file that they list, by its absolute path.
-type Listings = FxHashMap<PathBuf, Listing>;
+/// What kustomizations say of each file or folder that they list, by its absolute path.
+type Listings = FxHashMap<PathBuf, Vec<Listed>>;
+
+#[derive(Clone)]
+struct Listed {
+    listing: Listing,
+    /// The kustomization's folder.
+    by: Arc<Path>,
+    fills: Fills,
+}
 
 pub(super) struct Layout {
     /// The folders of the kustomizations among the inputs, which may list a file anywhere.
-    kustomized: Vec<PathBuf>,
+    kustomized: FxHashSet<PathBuf>,
     listed_by_inputs: OnceLock<Listings>,
     is_working_in_templates: bool,
     by_folder: Mutex<FxHashMap<PathBuf, Arc<Folder>>>,
 }
 
 struct Folder {
-    kustomization: Option<Listings>,
+    listings: Listings,
     is_repository_root: bool,
 }
 
@@ -66,32 +74,46 @@ impl Layout {
         if input.is_stdin() || matches!(evident, Role::Skipped(_)) {
             return evident;
         }
-        match self.listing(&absolute(&input.path)) {
+        let listed = self.listings_of(&absolute(&input.path));
+        match listed.iter().map(|listed| listed.listing).max() {
             Some(Listing::Patch) => Role::Patch,
+            Some(Listing::Resource) => Role::Resource(self.fills_from(listed)),
             Some(Listing::Data) => Role::Skipped(Skip::KustomizeInput),
-            Some(Listing::Resource) | None => evident,
+            Some(Listing::Disabled) => Role::Skipped(Skip::DisabledPatch),
+            None => evident,
         }
     }
 
-    fn listing(&self, path: &Path) -> Option<Listing> {
+    /// What these kustomizations fill in, with all that build on them.
+    fn fills_from(&self, mut pending: Vec<Listed>) -> Fills {
+        let (mut fills, mut seen) = (Fills::default(), FxHashSet::default());
+        while let Some(listed) = pending.pop() {
+            if listed.listing == Listing::Resource && seen.insert(listed.by.clone()) {
+                fills = fills.and(listed.fills);
+                pending.extend(self.listings_of(&listed.by));
+            }
+        }
+        fills
+    }
+
+    /// By the kustomizations among the inputs, and by those in the folders around `path`.
+    fn listings_of(&self, path: &Path) -> Vec<Listed> {
         let by_inputs = self.listed_by_inputs.get_or_init(|| {
-            let folders = self.kustomized.iter().map(|folder| self.folder(folder));
-            gather(folders.flat_map(|folder| folder.kustomization.clone().unwrap_or_default()))
+            let mut all = Listings::default();
+            for (path, listed) in self.kustomized.iter().flat_map(|folder| read_listings(folder)) {
+                all.entry(path).or_default().extend(listed);
+            }
+            all
         });
-        let mut listing = by_inputs.get(path).copied();
-        let mut is_called_patch = false;
+        let mut found = by_inputs.get(path).cloned().unwrap_or_default();
         for around in path.ancestors().skip(1) {
             let folder = self.folder(around);
-            if let Some(listings) = &folder.kustomization {
-                listing = listing.max(listings.get(path).copied());
-                is_called_patch |= path.strip_prefix(around).is_ok_and(has_patch_in_name);
-            }
+            found.extend(folder.listings.get(path).into_iter().flatten().cloned());
             if folder.is_repository_root {
                 break;
             }
         }
-        // Scaffolds come with optional patches that their kustomization lists only in a comment.
-        listing.or(is_called_patch.then_some(Listing::Patch))
+        found
     }
 
     fn folder(&self, path: &Path) -> Arc<Folder> {
@@ -99,30 +121,27 @@ impl Layout {
         if let Some(folder) = known().get(path) {
             return folder.clone();
         }
-        let candidates = KUSTOMIZATION_NAMES.iter().map(|name| path.join(name));
-        let contents = candidates.filter(|file| file.is_file()).find_map(|file| read_file(&file).ok());
-        let kustomization = contents.map(|contents| {
-            let entries = kustomization_entries(&contents.text).into_iter();
-            gather(entries.map(|(file, listing)| (absolute(&path.join(file)), listing)))
-        });
-        let folder = Arc::new(Folder { kustomization, is_repository_root: path.join(".git").exists() });
+        let listings = if self.kustomized.contains(path) { Listings::default() } else { read_listings(path) };
+        let folder = Arc::new(Folder { listings, is_repository_root: path.join(".git").exists() });
         known().insert(path.into(), folder.clone());
         folder
     }
 }
 
-fn gather(entries: impl Iterator<Item = (PathBuf, Listing)>) -> Listings {
-    let mut listings = Listings::default();
-    for (path, listing) in entries {
-        let kept = listings.entry(path).or_insert(listing);
-        *kept = listing.max(*kept);
+fn read_listings(folder: &Path) -> Listings {
+    let candidates = KUSTOMIZATION_NAMES.iter().map(|name| folder.join(name));
+    let contents = candidates.filter(|file| file.is_file()).find_map(|file| read_file(&file).ok());
+    let Kustomization { entries, fills } =
+        contents.map(|read| Kustomization::read(&read.text)).unwrap_or_default();
+    let (mut listings, by) = (Listings::default(), Arc::<Path>::from(folder));
+    for (file, listing) in entries {
+        listings.entry(absolute(&folder.join(file))).or_default().push(Listed {
+            listing,
+            by: by.clone(),
+            fills,
+        });
     }
     listings
-}
-
-fn has_patch_in_name(path: &Path) -> bool {
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    name.split(|c: char| !c.is_ascii_alphabetic()).any(|word| matches!(word, "patch" | "patches"))
 }
 
 fn is_in_chart_templates(path: &Path) -> bool {

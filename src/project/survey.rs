@@ -3,13 +3,16 @@
 //! Each is read once and checked alone. Those whose result may change with what the others hold, such as
 //! a CRD, are then read and checked again.
 
+use std::borrow::Cow;
 use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
-use crate::analysis::{Checker, Outcome, Policy, Role};
+use crate::analysis::{Checker, Facts, Offers, Outcome, Policy, Role};
 use crate::files::Input;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
@@ -20,6 +23,8 @@ pub struct Survey {
     pub catalog: Catalog,
     pub policy: Policy,
     layout: Layout,
+    /// By folder.
+    offers: FxHashMap<PathBuf, Arc<Offers>>,
 }
 
 /// One input, while its text is at hand.
@@ -30,44 +35,83 @@ pub struct Surveyed<'s> {
     pub outcome: io::Result<(&'s str, Outcome)>,
 }
 
-/// What the first reading of an input leaves for the second.
-struct First<T> {
+/// What one reading of an input leaves behind.
+struct Reading<T> {
     kept: T,
     defined: Vec<Arc<Kind>>,
+    facts: Facts,
     has_custom_kinds: bool,
 }
 
 impl Survey {
     pub fn new(inputs: Vec<Input>, catalog: Catalog, policy: Policy) -> Self {
-        Self { layout: Layout::new(&inputs), inputs, catalog, policy }
+        Self { layout: Layout::new(&inputs), inputs, catalog, policy, offers: FxHashMap::default() }
     }
 
     /// How `input` is to be checked.
     pub fn checker(&self, input: &Input) -> Checker<'_> {
-        Checker { catalog: &self.catalog, policy: &self.policy, role: self.layout.role(input) }
+        let neighbours = self.offers_beside(input).map(|offers| &**offers);
+        Checker { catalog: &self.catalog, policy: &self.policy, role: self.layout.role(input), neighbours }
+    }
+
+    /// What the files of its folder offer, if a run has found that they prove a mistake.
+    pub fn offers_beside(&self, input: &Input) -> Option<&Arc<Offers>> {
+        self.offers.get(input.path.parent().filter(|_| !self.offers.is_empty())?)
     }
 
     /// Gives what `keep` makes of each input, in order. If it sees an input twice, the second time counts.
     pub fn run<T: Send>(&mut self, keep: impl Fn(Surveyed) -> T + Sync) -> Vec<T> {
-        let mut firsts = map((0..self.inputs.len()).collect(), |index| self.read_first(index, &keep));
-        let definers = firsts.iter().filter(|first| !first.defined.is_empty()).count();
-        let is_stale = |&index: &usize| {
-            let first = &firsts[index];
-            first.has_custom_kinds && definers > usize::from(!first.defined.is_empty())
-        };
-        let stale: Vec<usize> = (0..firsts.len()).filter(is_stale).collect();
-        self.catalog.add(Precedence::Input, firsts.iter().flat_map(|first| first.defined.iter().cloned()));
-        for (index, again) in map(stale, |index| (index, self.read_first(index, &keep))) {
-            firsts[index] = again;
+        self.offers.clear();
+        let mut readings = map((0..self.inputs.len()).collect(), |index| self.read(index, &keep));
+        let mut stale = self.compare_neighbours(&readings);
+        let definers = readings.iter().filter(|reading| !reading.defined.is_empty()).count();
+        stale.extend((0..readings.len()).filter(|&index| {
+            let reading = &readings[index];
+            reading.has_custom_kinds && definers > usize::from(!reading.defined.is_empty())
+        }));
+        stale.sort_unstable();
+        stale.dedup();
+        self.catalog
+            .add(Precedence::Input, readings.iter().flat_map(|reading| reading.defined.iter().cloned()));
+        for (index, again) in map(stale, |index| (index, self.read(index, &keep).kept)) {
+            readings[index].kept = again;
         }
-        firsts.into_iter().map(|first| first.kept).collect()
+        readings.into_iter().map(|reading| reading.kept).collect()
     }
 
-    fn read_first<T>(&self, index: usize, keep: impl Fn(Surveyed) -> T) -> First<T> {
+    /// Gives the inputs in which the other files of their folder prove a mistake.
+    fn compare_neighbours<T>(&mut self, readings: &[Reading<T>]) -> Vec<usize> {
+        let mut folders = FxHashMap::<_, Vec<usize>>::default();
+        for (index, input) in self.inputs.iter().enumerate().filter(|(_, input)| !input.is_stdin()) {
+            if !readings[index].facts.is_empty() {
+                folders.entry(input.path.parent().map(Path::as_os_str)).or_default().push(index);
+            }
+        }
+        let mut refuted = Vec::new();
+        for (folder, members) in folders {
+            let facts = |index: &usize| &readings[*index].facts;
+            if members.len() == 1 || !members.iter().map(facts).any(Facts::has_needs) {
+                continue;
+            }
+            let offers = Offers::new(members.iter().map(facts));
+            let mistaken: Vec<usize> =
+                members.iter().copied().filter(|index| offers.refutes(facts(index))).collect();
+            // A patch says nothing of what its object lacks.
+            let is_patch = |&index: &usize| self.layout.role(&self.inputs[index]) == Role::Patch;
+            if !mistaken.is_empty() && !members.iter().any(is_patch) {
+                refuted.extend(mistaken);
+                self.offers.insert(folder.unwrap_or_default().into(), offers.into());
+            }
+        }
+        refuted
+    }
+
+    fn read<T>(&self, index: usize, keep: impl Fn(Surveyed) -> T) -> Reading<T> {
         let input = &self.inputs[index];
-        let unchecked = |outcome| First {
+        let unchecked = |outcome| Reading {
             kept: keep(Surveyed { index, input, outcome }),
             defined: Vec::new(),
+            facts: Facts::default(),
             has_custom_kinds: false,
         };
         let role = self.layout.evident_role(input);
@@ -81,12 +125,12 @@ impl Survey {
         let text = &contents.text;
         let defined = crd::kinds_in(&input.path.to_string_lossy(), text, self.catalog.release());
         // Where several files define a kind, a file's own definition is the one that it was written for.
-        let own = (!defined.is_empty()).then(|| {
-            let mut catalog = self.catalog.clone();
-            catalog.add(Precedence::Input, defined.iter().cloned());
-            catalog
-        });
-        let checker = Checker { catalog: own.as_ref().unwrap_or(&self.catalog), policy: &self.policy, role };
+        let mut catalog = Cow::Borrowed(&self.catalog);
+        if !defined.is_empty() {
+            catalog.to_mut().add(Precedence::Input, defined.iter().cloned());
+        }
+        let neighbours = self.offers_beside(input).map(|offers| &**offers);
+        let checker = Checker { catalog: &catalog, policy: &self.policy, role, neighbours };
         let mut outcome = checker.text(text);
         // Kustomizations can only excuse a file, so a clean one is not worth the search for them.
         if !outcome.findings.diagnostics.is_empty() {
@@ -95,10 +139,12 @@ impl Survey {
                 outcome = Checker { role: listed, ..checker }.text(text);
             }
         }
-        let has_custom_kinds = outcome.has_custom_kinds;
-        First {
+        let (facts, has_custom_kinds) =
+            (std::mem::take(&mut outcome.facts).into_shared(), outcome.has_custom_kinds);
+        Reading {
             kept: keep(Surveyed { index, input, outcome: Ok((text, outcome)) }),
             defined,
+            facts,
             has_custom_kinds,
         }
     }

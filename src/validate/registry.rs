@@ -68,6 +68,11 @@ registry! {
     InvalidSchema "invalid-schema" "A CRD's schema is not one that the server takes.",
     InvalidExpression "invalid-expression" "A CEL expression does not parse, has a type error or may cost too much.",
 
+    // Between objects
+    DuplicateObject "duplicate-object" "One stream defines the same object twice.",
+    MissingPort "missing-port" "An Ingress or Service names a port that its Service or pods lack.",
+    MissingKey "missing-key" "A pod names a key that a ConfigMap or Secret of the same stream lacks.",
+
     // The server's warnings
     DeprecatedField "deprecated-field" "The field, value, label or annotation is deprecated.",
     IgnoredField "ignored-field" "The server accepts the field but drops or ignores it.",

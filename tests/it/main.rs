@@ -1,13 +1,18 @@
 //! Every integration test, in one binary so that it is linked once.
 
+mod between;
 mod bundle;
 mod catalog;
+mod check;
 mod completion;
 mod explain;
 mod fixes;
+mod folder;
 mod history;
 mod migrate;
 mod reading;
+mod repositories;
+mod secrets;
 mod starters;
 mod structure;
 mod support;

@@ -5,6 +5,7 @@ mod github;
 mod json;
 mod junit;
 mod problem;
+mod progress;
 mod report;
 mod sarif;
 mod text;
@@ -16,10 +17,11 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
 
+use self::progress::Progress;
 use self::report::{FileReport, Report};
 use super::global::Global;
 use super::{TROUBLE, prose};
-use crate::analysis::{Policy, Skip};
+use crate::analysis::Skip;
 use crate::files;
 use crate::project::Survey;
 use crate::text::words::{counted, inert};
@@ -39,8 +41,8 @@ pub struct Arguments {
     #[arg(long)]
     deny_warnings: bool,
     /// Leave values that hold a ${VAR} unchecked
-    #[arg(long)]
-    placeholders: bool,
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    placeholders: Option<bool>,
     /// Say why each file is skipped, and show every object that has no schema
     #[arg(short, long)]
     verbose: bool,
@@ -63,13 +65,16 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
         [] => &["-".into()][..],
         named => named,
     };
-    let mut found = files::discover(targets, None);
-    let mut survey = Survey::new(
-        found.inputs,
-        global.catalog()?,
-        Policy { allows_placeholders: arguments.placeholders, ..Policy::default() },
-    );
-    let mut files = survey.run(FileReport::new);
+    let mut found = files::discover(targets, global.settings.excluded.as_ref());
+    let mut policy = global.settings.policy.clone();
+    policy.allows_placeholders = arguments.placeholders.unwrap_or(policy.allows_placeholders);
+    let mut survey = Survey::new(found.inputs, global.catalog()?, policy);
+    let progress = Progress::new(survey.inputs.len());
+    let mut files = survey.run(|file| {
+        progress.advance();
+        FileReport::new(file)
+    });
+    drop(progress);
     survey.catalog.failure()?;
     if arguments.fix {
         files = fix::apply(&mut survey, files, &mut found.failures);

@@ -235,7 +235,7 @@ fn helm_source(document: &str) -> Option<&str> {
 
 /// `words` without any quotation that has to do with the `secret` text.
 fn without(words: &str, secret: &str) -> String {
-    let secret = inert(secret.trim_matches(['"', '\'']));
+    let secret = inert(secret.trim_matches(['"', '\'', '*']));
     let is_leak = |quotation: &str| {
         let quotation = quotation.trim_end_matches('…').trim_matches('"');
         quotation.contains(&*secret) || (quotation.len() > 2 && secret.contains(quotation))

@@ -1,0 +1,188 @@
+//! Mistakes between objects. Each is a warning, and only where the input proves it: an object that is
+//! merely absent may well be in the cluster.
+
+mod facts;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::facts::Facts;
+pub(super) use self::facts::Gatherer;
+use self::facts::{About, Fact, Id, Need, Provider, id};
+use crate::text::Span;
+use crate::text::words::{all_of, closest, quoted};
+use crate::validate::{Diagnostic, Related, Rule, Severity};
+
+/// What some objects offer, arranged for asking.
+#[derive(Debug, Default)]
+pub struct Offers {
+    owners: FxHashMap<Id, Owner>,
+    parts: FxHashSet<Id>,
+    pods: Vec<Pods>,
+    /// The pods that have each label or port.
+    by_mark: FxHashMap<Id, Vec<usize>>,
+}
+
+#[derive(Debug)]
+struct Owner {
+    span: Span,
+    has_all_parts: bool,
+    /// Its ports or keys, if they are few enough to name.
+    few: Box<[Box<str>]>,
+}
+
+#[derive(Debug)]
+struct Pods {
+    span: Span,
+    marks: Box<[Id]>,
+    has_all_ports: bool,
+}
+
+enum Answer {
+    /// Nothing here is what the need refers to.
+    Absent,
+    Met,
+    Unmet {
+        message: String,
+        provider: Related,
+    },
+}
+
+/// The mistakes in one stream, in the order of its text.
+pub(super) fn check<'f>(
+    stream: impl Iterator<Item = &'f Facts> + Clone,
+    neighbours: Option<&Offers>,
+) -> Vec<Diagnostic> {
+    let facts = stream.clone().flat_map(|facts| &facts.0);
+    let mut found = repeated_objects(facts.clone());
+    let mut own = None;
+    for fact in facts {
+        let About::Need(need) = &fact.about else { continue };
+        let (message, related) = match own.get_or_insert_with(|| Offers::new(stream.clone())).answer(need) {
+            Answer::Unmet { message, provider } => (message, vec![provider]),
+            Answer::Absent if need.from.rule() == Rule::MissingPort => {
+                match neighbours.map(|all| all.answer(need)) {
+                    Some(Answer::Unmet { message, .. }) => (message, Vec::new()),
+                    _ => continue,
+                }
+            }
+            _ => continue,
+        };
+        let warning = Diagnostic::new(Severity::Warning, need.from.rule(), fact.span, message);
+        found.push(Diagnostic { path: need.path.clone(), related, ..warning });
+    }
+    found.sort_by_key(|found| found.span);
+    found.dedup_by_key(|found| found.span);
+    found
+}
+
+/// One warning for each object, at its second definition.
+fn repeated_objects<'f>(facts: impl Iterator<Item = &'f Fact> + Clone) -> Vec<Diagnostic> {
+    let identities = facts.filter_map(|fact| match fact.about {
+        About::Identity { object, may_repeat: false } => Some((object, fact.span)),
+        _ => None,
+    });
+    if identities.clone().nth(1).is_none() {
+        return Vec::new();
+    }
+    let mut identities: Vec<(Id, Span)> = identities.collect();
+    identities.sort_unstable();
+    let repeated = identities.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1);
+    let warn = |same: &[(Id, Span)]| {
+        let times = if same.len() == 2 { "twice".into() } else { format!("{} times", same.len()) };
+        let message = format!("this object is defined {times} here, and only the last definition counts");
+        Diagnostic {
+            path: "metadata.name".into(),
+            related: vec![Related { span: same[0].1, label: "first defined here".into() }],
+            ..Diagnostic::new(Severity::Warning, Rule::DuplicateObject, same[1].1, message)
+        }
+    };
+    repeated.map(warn).collect()
+}
+
+impl Facts {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has_needs(&self) -> bool {
+        self.0.iter().any(|fact| matches!(fact.about, About::Need(_)))
+    }
+}
+
+impl Offers {
+    pub fn new<'f>(all: impl Iterator<Item = &'f Facts>) -> Self {
+        const FEW: usize = 24;
+        let mut offers = Self::default();
+        for &Fact { span, ref about } in all.flat_map(|facts| &facts.0) {
+            match about {
+                About::Owner { owner, parts } => {
+                    offers.parts.extend(parts.iter().flatten().map(|part| id((owner, &**part))));
+                    let few =
+                        || parts.as_ref().filter(|parts| parts.len() <= FEW).cloned().unwrap_or_default();
+                    let first = || Owner { span, has_all_parts: true, few: few() };
+                    offers.owners.entry(*owner).or_insert_with(first).has_all_parts &= parts.is_some();
+                }
+                &About::Pods { ref marks, has_all_ports } => {
+                    marks
+                        .iter()
+                        .for_each(|&mark| offers.by_mark.entry(mark).or_default().push(offers.pods.len()));
+                    offers.pods.push(Pods { span, marks: marks.clone(), has_all_ports });
+                }
+                About::Identity { .. } | About::Need(_) => {}
+            }
+        }
+        offers
+    }
+
+    /// Whether these objects show that something in `facts` is a mistake.
+    pub fn refutes(&self, facts: &Facts) -> bool {
+        let is_unmet = |need| matches!(self.answer(need), Answer::Unmet { .. });
+        facts.0.iter().any(|fact| matches!(&fact.about, About::Need(need) if is_unmet(need)))
+    }
+
+    fn answer(&self, need: &Need) -> Answer {
+        match &need.from {
+            Provider::Named { kind, name, owner } => self.ask_owner(kind, name, *owner, &need.part),
+            Provider::Selected { labels, port } => self.ask_pods(labels, *port, &need.part),
+        }
+    }
+
+    fn ask_owner(&self, kind: &str, name: &str, owner: Id, part: &str) -> Answer {
+        let Some(found) = self.owners.get(&owner) else { return Answer::Absent };
+        if !found.has_all_parts || self.parts.contains(&id((owner, part))) {
+            return Answer::Met;
+        }
+        let is_number = |part: &str| part.parse::<u32>().is_ok();
+        let alike = found.few.iter().map(|other| &**other);
+        let alike: Vec<&str> =
+            alike.filter(|other| kind != "Service" || is_number(other) == is_number(part)).collect();
+        let advice = match closest(part, alike.iter().copied()) {
+            Some(meant) if !is_number(part) => format!("; did you mean {}?", quoted(meant)),
+            _ if alike.is_empty() => String::new(),
+            _ => format!("; it has {}", all_of(alike)),
+        };
+        let noun = if kind == "Service" { "port" } else { "key" };
+        Answer::Unmet {
+            message: format!("{kind} {} has no {noun} {}{advice}", quoted(name), quoted(part)),
+            provider: Related { span: found.span, label: format!("this {kind}") },
+        }
+    }
+
+    fn ask_pods(&self, labels: &[Id], port: Id, name: &str) -> Answer {
+        /// Past this many pods with a label, the search would make the time grow faster than the input.
+        const MOST: usize = 1000;
+        let candidates = labels.iter().map(|label| self.by_mark.get(label).map_or(&[][..], Vec::as_slice));
+        let candidates = candidates.min_by_key(|pods| pods.len()).unwrap_or_default();
+        let has = |pods: &Pods, mark: &Id| pods.marks.binary_search(mark).is_ok();
+        let pods = candidates.iter().take(MOST).map(|&at| &self.pods[at]);
+        let mut selected = pods.filter(|pods| labels.iter().all(|label| has(pods, label))).peekable();
+        let Some(span) = selected.peek().map(|first| first.span) else { return Answer::Absent };
+        if candidates.len() > MOST || selected.any(|pods| !pods.has_all_ports || has(pods, &port)) {
+            return Answer::Met;
+        }
+        Answer::Unmet {
+            message: format!("no pod that this Service selects has a port named {}", quoted(name)),
+            provider: Related { span, label: "it selects these pods".into() },
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! `check` never prints a Secret's values. Each text here has a finding on or beside the word `hunter`.
+
+use crate::folder::Folder;
+
+const HEAD: &str = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n";
+
+fn texts() -> Vec<String> {
+    let bodies = [
+        "data:\n  a: hunter!",
+        "data: {a: hunter!, b: hunter2!}",
+        "stringData:\n  a: [hunter]",
+        "stringData:\n  a: 1 # was hunter",
+        "stringData:\n  bad key: hunter",
+        "stringData: hunter",
+        "stringData:\n  a:hunter",
+        "stringData: {a:hunter!}",
+        "stringData: {a: b,hunter!}",
+        "stringData:\n  a: hunter\n  b: hunter1\n  a: hunter2",
+        "stringData: {a: hunter}\nstringData: {a: hunter2}",
+        "stringdata: {a: hunter}",
+        "dta: {a: hunter}",
+        "stringData:\npassword: hunter",
+        "data:\n  a: |\n    hunter!\n    hunter!",
+        "data:\n  a: ${A:=hunter}",
+        "type: kubernetes.io/dockerconfigjson\nstringData: {.dockerconfigjson: hunter}",
+        "stringData:\n  a: hunter\n   b: hunter2",
+        "stringData:\n  a: hunter: hunter2",
+        "stringData:\n  a: hunter\n\tb: hunter2",
+        "stringData:\n  a: \"hunter",
+        "stringData:\n  a: *hunter",
+        "stringData:\n  a: @hunter",
+        "stringData:\n  a: |\n    hunter\nhunter2\n  b: c",
+        "stringData:\n  a: |\n    x\n---hunter\n",
+        "stringData:\n  a: |\n    x\n---\nhunter\n",
+        "stringData: {a: hunter}\napiVersion: v1\nkind: ConfigMap\nstringData: {}",
+        "data: {a: hunter}\nkind: ConfigMap\ndata: {}",
+    ];
+    let wholes = [
+        "{apiVersion: v1, kind: Secret, metadata: {name: S!}, stringData: {a: hunter}}",
+        r#"{"apiVersion":"v1","kind":"Secret","metadata":{"name":"S!"},"stringData":{"a":"hunter"}}"#,
+        r#"{"apiVersion":"v1","data":{"a":"hunter" "b":"hunter"},"kind":"Secret","metadata":{}}"#,
+        r#"{"apiVersion":"v1","kind":"List","items":[{"kind":"Pod"},{"apiVersion":"v1","kind":"Secret","data":{"a":"hunter"}}]}"#,
+        r#"{"apiVersion":"v1","kind":"SecretList","items":[{"metadata":{"name":"s"},"data":{"a":"hunter!"}}]}"#,
+        "{apiVersion: v1, kind: Secert, metadata: {name: s}, data: {a: hunter}}",
+        "{apiVersion: v1, kind: secrets, metadata: {name: s}, data: {a: hunter}}",
+        "{apiVersion: v1, knd: Secret, metadata: {name: s}, data: {a: hunter}}",
+        "{apiVersion: v1, metadata: {name: s}, data: {a: hunter}}",
+        "{apiVersion: apps/v1, metadata: {name: s}, data: {a: hunter}}",
+        "apiVersion: v1\ndata:\n  a: hunter\n b: hunter\nkind: Secret",
+        "apiVersion: v1\nkind: Secret\nmetadata:\n  name: s\n  data: {a: hunter}",
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: s, labels: {a: &p hunter!}}\nstringData: {a: *p}",
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nx: &p {a: hunter!}\ndata: {<<: *p}",
+        "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: ConfigMap, data: &p {a: hunter}}\n\
+         - {apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: *p}",
+        "apiVersion: v1\nkind: Secret\nmetadata: {name: S!, annotations: \
+         {kubectl.kubernetes.io/last-applied-configuration: '{\"data\":{\"a\":\"hunter\"}}'}}",
+    ];
+    bodies.iter().map(|body| format!("{HEAD}{body}\n")).chain(wholes.map(String::from)).collect()
+}
+
+#[test]
+fn no_format_shows_a_secrets_value() {
+    let texts = texts();
+    let names: Vec<String> = (0..texts.len()).map(|number| format!("{number:02}.yaml")).collect();
+    let folder =
+        Folder::with(&names.iter().zip(&texts).map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>());
+    for format in ["text", "json", "sarif", "junit", "github"] {
+        let ran = folder.run(&format!("check -o {format} {}", names.join(" ")));
+        let leaks: Vec<&str> =
+            ran.out.lines().chain(ran.err.lines()).filter(|line| line.contains("hunter")).collect();
+        assert!(leaks.is_empty(), "{leaks:#?}");
+    }
+    let findings = folder.findings(&names.join(" ")).join("\n");
+    let clean: Vec<_> = names.iter().zip(&texts).filter(|(name, _)| !findings.contains(*name)).collect();
+    assert!(clean.is_empty(), "these prove nothing: {clean:#?}");
+}
+
+#[test]
+fn the_rest_of_the_line_and_other_kinds_stay_readable() {
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: S!}, stringData: {a: hunter}}";
+    let out = Folder::with(&[]).run_in("", "check -", secret).out;
+    assert!(out.contains("{name: S!}, stringData: {a: ‹hidden›}}"), "{out}");
+    let config = secret.replace("Secret", "ConfigMap").replace("stringData", "data");
+    assert!(Folder::with(&[]).run_in("", "check -", &config).out.contains("{a: hunter}"));
+}
