@@ -15,6 +15,7 @@ use crate::schema::Catalog;
 use crate::tui::{self, App, Manifest, Options};
 
 #[derive(Args)]
+#[group(skip)]
 pub struct Arguments {
     /// A file, a folder, - for standard input, or a field such as deploy.spec.strategy
     #[arg(value_name = "TARGET")]
