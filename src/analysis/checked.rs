@@ -1,5 +1,7 @@
 //! A text that stays parsed and checked while it is edited.
 
+mod calm;
+
 use std::ops::Range;
 use std::sync::Arc;
 

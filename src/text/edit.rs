@@ -20,6 +20,18 @@ impl Edit {
         Self::replace(span, "")
     }
 
+    /// Where its text stands once it is made.
+    pub fn written(&self) -> Span {
+        Span::new(self.span.start(), self.span.start() + self.text.len())
+    }
+
+    /// Where `span` is once this is made. It takes in what is inserted at either of its ends.
+    pub fn moved(&self, span: Span) -> Span {
+        let after = |offset: usize| offset.max(self.span.end()) - self.span.end() + self.written().end();
+        let start = if span.start() <= self.span.start() { span.start() } else { after(span.start()) };
+        Span::new(start, if span.end() < self.span.start() { span.end() } else { after(span.end()) })
+    }
+
     /// One edit that does all that `edits` do to `text`, if [`apply_edits`] would take them.
     pub fn joined(text: &str, edits: &[Self]) -> Option<Self> {
         let whole = edits.iter().map(|edit| edit.span).reduce(Span::cover)?;
@@ -52,6 +64,14 @@ pub fn apply_edits<'e>(text: &str, edits: impl IntoIterator<Item = &'e Edit>) ->
     }
     result.push_str(text.get(copied..)?);
     Some(result)
+}
+
+/// Where a cursor is after `edits`: after what is inserted at it, and at the start of what replaces it.
+pub fn offset_after(edits: &[Edit], offset: usize) -> usize {
+    let around = edits.iter().find(|edit| edit.span.range().contains(&offset));
+    let kept = around.map_or(offset, |edit| edit.span.start());
+    let before = edits.iter().filter(|edit| edit.span.end() <= kept);
+    kept.saturating_add_signed(before.map(|edit| edit.text.len() as isize - edit.span.len() as isize).sum())
 }
 
 #[cfg(test)]

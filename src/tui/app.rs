@@ -13,7 +13,6 @@ use super::overlay::{Flow, Input, Overlay};
 use super::tree::Tree;
 use super::{Effect, Event, Manifest, pickers};
 use crate::schema::{Catalog, Release};
-use crate::text::Edit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -40,6 +39,8 @@ pub struct App {
     /// The last is on top.
     pub(super) overlays: Vec<Box<dyn Overlay>>,
     pub(super) status: Option<Status>,
+    /// What was last cut or copied while typing.
+    pub(super) clipboard: String,
     effects: Vec<Effect>,
 }
 
@@ -64,6 +65,7 @@ impl App {
             searches: pickers::Searches::default(),
             overlays: Vec::new(),
             status: None,
+            clipboard: String::new(),
             effects: Vec::new(),
         }
     }
@@ -108,6 +110,8 @@ impl App {
         }
         match read(self.pane_scopes()) {
             Input::Action(Action::Run(command)) => command(self),
+            input if self.is_typing() => self.type_input(input),
+            Input::Pasted(text) => self.paste_outside_typing(text),
             Input::Action(Action::Move(motion)) => self.move_in_pane(motion),
             Input::Mouse(mouse) => self.use_mouse(mouse),
             _ => {}
@@ -116,6 +120,7 @@ impl App {
 
     /// Brings what is derived, such as scroll positions, in line with what changed.
     fn settle(&mut self) {
+        self.settle_editing();
         let layout = Layout::of(self);
         if let Some(manifest) = &mut self.manifest {
             manifest.settle(layout.manifest);
@@ -134,8 +139,10 @@ impl App {
 
     fn pane_scopes(&self) -> &'static [Scope] {
         match self.focus {
-            Pane::Tree | Pane::Detail => &[Scope::Tree, Scope::Panes, Scope::Moving],
-            Pane::Manifest => &[Scope::Manifest, Scope::Panes, Scope::Moving],
+            _ if self.is_completing() => &[Scope::Completing, Scope::Typing],
+            _ if self.is_typing() => &[Scope::Typing],
+            Pane::Tree | Pane::Detail => &[Scope::Tree, Scope::Panes, Scope::Editing, Scope::Moving],
+            Pane::Manifest => &[Scope::Manifest, Scope::Panes, Scope::Editing, Scope::Moving],
         }
     }
 
@@ -169,20 +176,11 @@ impl App {
     }
 
     pub fn quit(&mut self) {
-        self.request(Effect::Quit);
+        self.unless_unsaved(|app| app.request(Effect::Quit));
     }
 
     /// Opens the picker of kinds, which is where a session with nothing to show starts.
     pub fn pick_kind(&mut self) {
         pickers::kind(self);
-    }
-
-    /// Edits the manifest, checks it again and has the tree follow. See [`Manifest::apply`].
-    pub fn apply(&mut self, edits: &[Edit]) -> bool {
-        let is_applied = self.manifest.as_mut().is_some_and(|manifest| manifest.apply(edits));
-        if is_applied {
-            self.follow_cursor();
-        }
-        is_applied
     }
 }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use encoding_rs::Encoding;
 use unicode_segmentation::GraphemeCursor;
 
 use super::canvas::{self, glyphs};
+use super::edit::Draft;
 use crate::analysis::{Checked, content_start};
 use crate::files::Contents;
 use crate::schema::Catalog;
-use crate::text::{Edit, Span};
+use crate::text::Span;
 use crate::yaml::Node;
 
 /// Further into a line than this, each byte counts as a column, so that no key costs a long line's length.
@@ -19,9 +19,7 @@ pub struct Manifest {
     pub checked: Checked,
     /// `None` for piped input and for what has never been saved.
     pub path: Option<PathBuf>,
-    /// See [`Contents`].
-    pub marked_as: Option<&'static Encoding>,
-    pub is_lossy: bool,
+    pub(super) draft: Draft,
     cursor: usize,
     /// Where the user last put the cursor. The tree moves the cursor but not this, and so stays in one
     /// item of a list.
@@ -47,14 +45,13 @@ pub(super) struct Ghost {
 impl Manifest {
     /// The cursor starts on the first problem, or else on the first object.
     pub fn new(contents: Contents, path: Option<PathBuf>, catalog: Catalog) -> Self {
-        let checked = Checked::new(contents.text, catalog);
+        let checked = Checked::new(contents.text.clone(), catalog);
         let problem = checked.problems().next().map(|problem| problem.span);
         let start = problem.or_else(|| Some(checked.objects().next()?.node.span())).unwrap_or_default();
         let mut manifest = Self {
             checked,
             path,
-            marked_as: contents.marked_as,
-            is_lossy: contents.is_lossy,
+            draft: Draft::new(contents),
             cursor: 0,
             anchor: 0,
             goal: None,
@@ -114,20 +111,6 @@ impl Manifest {
             goal.map_or_else(|| content_start(self.text(), line), |goal| self.offset_at(line, goal)),
         );
         self.goal = goal;
-    }
-
-    /// Applies edits whose spans all refer to the present text. The cursor stays on its text: after what is
-    /// inserted at it, and at the start of what replaces it. Gives `false` if the edits overlap.
-    pub fn apply(&mut self, edits: &[Edit]) -> bool {
-        let around = edits.iter().find(|edit| edit.span.range().contains(&self.cursor));
-        let kept = around.map_or(self.cursor, |edit| edit.span.start());
-        let before = edits.iter().filter(|edit| edit.span.end() <= kept);
-        let growth = before.map(|edit| edit.text.len() as isize - edit.span.len() as isize).sum();
-        let is_applied = self.checked.apply(edits);
-        if is_applied {
-            self.set_cursor(kept.saturating_add_signed(growth));
-        }
-        is_applied
     }
 
     /// The offset one grapheme to the right or left of the cursor, within its line.

@@ -6,6 +6,7 @@
 mod app;
 mod canvas;
 mod detail;
+mod edit;
 mod event;
 mod follow;
 mod headless;

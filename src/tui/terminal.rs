@@ -86,7 +86,14 @@ pub fn run(app: App, options: Options) -> io::Result<ExitCode> {
         let ask_for_input = input::spawn_reader(sender.clone());
         let mut session =
             Session { app, screen: Some(screen), options, post: Post(sender), messages, ask_for_input };
-        session.run()
+        let outcome = session.run();
+        let is_quit = outcome.as_ref().is_ok_and(|&code| code == ExitCode::SUCCESS);
+        if let Some(rescued) = (!is_quit).then(|| session.app.rescue_unsaved()).flatten() {
+            session.screen = None;
+            // The terminal may have gone.
+            let _ = writeln!(io::stderr(), "kubescry: {rescued}");
+        }
+        outcome
     });
     restore();
     outcome

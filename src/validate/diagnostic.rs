@@ -71,10 +71,19 @@ impl Diagnostic {
 
     /// Follows an edit made earlier in the text.
     pub fn shift(&mut self, by: isize) {
+        self.move_spans(|span| span.shifted(by));
+    }
+
+    /// Follows an edit made anywhere.
+    pub fn follow(&mut self, edit: &Edit) {
+        self.move_spans(|span| edit.moved(span));
+    }
+
+    fn move_spans(&mut self, moved: impl Fn(Span) -> Span) {
         let related = self.related.iter_mut().map(|related| &mut related.span);
         let edited = self.fix.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
         for span in related.chain(edited).chain([&mut self.span]) {
-            *span = span.shifted(by);
+            *span = moved(*span);
         }
     }
 }

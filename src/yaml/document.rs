@@ -1,5 +1,5 @@
 use super::{Node, SyntaxError};
-use crate::text::Span;
+use crate::text::{Edit, Span};
 
 /// One document as a tree. Aliases and merge keys are expanded, and of two equal keys the last is kept.
 #[derive(Clone, Debug)]
@@ -87,6 +87,15 @@ impl Document {
     /// Follows an edit made before this document, with no need to read it again.
     pub fn shift(&mut self, by: isize) {
         self.span = self.span.shifted(by);
+    }
+
+    /// Keeps its values where they are in the text after an edit within it, without reading that edit.
+    pub fn follow(&mut self, edit: &Edit) {
+        let within = Edit::replace(edit.span.shifted(-(self.span.start() as isize)), &edit.text);
+        for node in &mut self.nodes {
+            (node.span, node.key_span) = (within.moved(node.span), within.moved(node.key_span));
+        }
+        self.span = edit.moved(self.span);
     }
 
     pub fn error(&self) -> Option<SyntaxError> {

@@ -58,7 +58,7 @@ fn a_starter_follows_the_release() {
 fn a_sample_is_the_value_of_one_field() {
     let catalog = catalog("1.34");
     let target = Target::parse(&catalog, "pod.spec.containers.env", None).unwrap();
-    let lines = sample(catalog.release(), &target).unwrap().lines(Indentation::default());
+    let lines = sample(catalog.release(), &target, 3).unwrap().lines(Indentation::default());
     assert_eq!(lines, ["- name: LOG_LEVEL", "  value: info"]);
 }
 

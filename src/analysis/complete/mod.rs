@@ -9,7 +9,7 @@ use probe::Probe;
 use crate::schema::{Catalog, Type};
 use crate::text::{Edit, Span, line_around};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct Completion {
     pub label: String,
     /// A few words: a type, an API version, "volume".
@@ -18,6 +18,10 @@ pub struct Completion {
     pub is_required: bool,
     /// Whether it is rarely wanted: deprecated, or written by the server.
     pub is_unusual: bool,
+    /// Whether the schema allows nothing but this and the other offers.
+    pub is_from_schema: bool,
+    /// The path of the field that it adds, in the object's kind.
+    pub field: Option<Vec<String>>,
     /// The last replaces the word at the cursor, and the cursor goes to its end.
     pub edits: Vec<Edit>,
 }

@@ -124,6 +124,8 @@ impl Request<'_> {
             let description = field.schema.description();
             Completion {
                 description: description.into(),
+                is_from_schema: true,
+                field: Some(trail.iter().map(|step| step.name.into()).collect()),
                 is_required: field.is_required
                     || (is_root && matches!(field.name, "apiVersion" | "kind" | "metadata" | "spec"))
                     || (field.name == "name" && target.path == ["metadata"])
@@ -155,7 +157,8 @@ impl Request<'_> {
     fn allowed_values(&self, target: &Target, schema: Schema) -> Vec<Completion> {
         let Ok(field) = describe(self.catalog.release(), target) else { return Vec::new() };
         let offer = |value: &str, is_string| {
-            self.value(value, is_string, if field.default.as_deref() == Some(value) { "default" } else { "" })
+            let detail = if field.default.as_deref() == Some(value) { "default" } else { "" };
+            Completion { is_from_schema: true, ..self.value(value, is_string, detail) }
         };
         match schema.ty() {
             Type::Boolean => vec![offer("true", false), offer("false", false)],
@@ -177,6 +180,8 @@ impl Request<'_> {
         let offer = |(name, description): (&str, &str)| Completion {
             description: description.into(),
             is_required: true,
+            is_from_schema: true,
+            field: Some(vec![name.into()]),
             ..self.key(name, ": ", "string")
         };
         fields.into_iter().filter(|(name, _)| root.entry(name).is_none()).map(offer).collect()
@@ -199,6 +204,7 @@ impl Request<'_> {
         kinds.sort_by_key(|kind| (!kind.is_served_by_default, kind.name().len()));
         let offer = |kind: &Kind| {
             let mut offer = self.value(kind.name(), true, &kind.api_version());
+            offer.is_from_schema = true;
             let bundled = Some(kind).filter(|kind| kind.origin == crate::schema::Origin::Bundled);
             offer.description =
                 bundled.and_then(|kind| kind.schema().ok()).map_or("", Schema::description).into();
@@ -229,7 +235,7 @@ impl Request<'_> {
                 .filter(|other| other.group() == kind.group() && other.version() == kind.version());
             let description = beside.map(|other| other.name()).collect::<Vec<_>>().join(", ");
             let detail = if kind.is_served_by_default { "" } else { "off by default" };
-            Completion { description, ..self.value(&kind.api_version(), true, detail) }
+            Completion { description, is_from_schema: true, ..self.value(&kind.api_version(), true, detail) }
         };
         let mut seen = HashSet::new();
         kinds.iter().filter(|kind| seen.insert((kind.group(), kind.version()))).map(offer).collect()

@@ -41,14 +41,13 @@ pub fn starter(release: Release, target: &Target) -> Result<Starter, SchemaError
     Ok(Starter { problems: super::diagnose(&text, &draft.catalog).diagnostics, text })
 }
 
-/// A value for the target's field, with what is required inside it.
-pub fn sample(release: Release, target: &Target) -> Result<Fragment, SchemaError> {
+/// A value for the field that is `depth` steps along the target's path, with the target's field and what
+/// is required inside it.
+pub fn sample(release: Release, target: &Target, depth: usize) -> Result<Fragment, SchemaError> {
     let document = read(&starter(release, target)?.text);
     let found =
-        document.root().and_then(|root| follow(root, target.kind.schema().ok()?, &target.trail()).last());
-    Ok(found
-        .filter(|reached| reached.depth == target.path.len())
-        .map_or(Fragment::Empty, |reached| reached.node.into()))
+        document.root().and_then(|root| follow(root, target.kind.schema().ok()?, &target.trail()).nth(depth));
+    Ok(found.map_or(Fragment::Empty, |reached| reached.node.into()))
 }
 
 /// What a starter is made for.

@@ -53,6 +53,10 @@ fn open_picker(app: &mut App, query: String) {
 impl App {
     /// Reads a file and shows it, in place of the open manifest.
     pub fn open_file(&mut self, path: PathBuf) {
+        self.unless_unsaved(|app| app.read_and_show(path));
+    }
+
+    fn read_and_show(&mut self, path: PathBuf) {
         self.request(Effect::io(move |post| {
             let read = read_file(&path);
             post.send(move |app| match read {

@@ -16,7 +16,10 @@ pub fn header(app: &App, canvas: &mut Canvas) {
     x = canvas.text(x, 0, &format!("Kubernetes {}", app.catalog().release()), theme::PLAIN);
     if let Some(manifest) = &app.manifest {
         x = canvas.text(x, 0, " · ", theme::FAINT);
-        canvas.text(x, 0, &canvas::tail(&manifest.label(), canvas.width().saturating_sub(x)), theme::PLAIN);
+        let state = manifest.draft.state().map_or(String::new(), |state| format!(" ({state})"));
+        let room = canvas.width().saturating_sub(x + state.len());
+        x = canvas.text(x, 0, &canvas::tail(&manifest.label(), room), theme::PLAIN);
+        canvas.text(x, 0, &state, theme::WARNING);
     }
 }
 
@@ -24,6 +27,9 @@ fn totals(app: &App) -> Line<'static> {
     let Some(checked) = app.manifest.as_ref().map(|manifest| &manifest.checked) else {
         return Line::default();
     };
+    if checked.problems().len() == 0 && app.manifest.as_ref().is_some_and(|m| m.draft.is_holding_back()) {
+        return Line::styled("…", theme::FAINT);
+    }
     if checked.problems().len() == 0 && checked.objects().next().is_some() {
         return Line::styled("✓ no problems", theme::GOOD);
     }
@@ -73,10 +79,11 @@ pub fn hints(app: &App, width: usize) -> Line<'static> {
 }
 
 pub fn welcome(canvas: &mut Canvas) {
-    const WAYS_IN: [(&str, &str); 4] = [
+    const WAYS_IN: [(&str, &str); 5] = [
         (":", "browse a kind"),
         ("Ctrl-f", "search the fields of every kind"),
         ("o", "open a manifest and see its problems"),
+        ("i", "type or paste a new one"),
         ("?", "all the keys"),
     ];
     let way_in =

@@ -13,7 +13,8 @@ pub fn draw(app: &App, layout: &Layout, canvas: &mut Canvas) {
     let (has_focus, area) = (app.focus == Pane::Manifest, layout.manifest);
     let mut frame = canvas.at(layout.manifest_box);
     frame.frame(&title(manifest, usize::from(area.width).saturating_sub(4)), has_focus);
-    frame.footnote(&whereabouts(manifest));
+    let mode = if app.is_typing() { "typing · " } else { "" };
+    frame.footnote(&format!("{mode}{}", whereabouts(manifest)));
     let rows = manifest.rows(area);
     for (y, row) in rows.iter().enumerate() {
         match &row.note {
@@ -24,7 +25,7 @@ pub fn draw(app: &App, layout: &Layout, canvas: &mut Canvas) {
             }
         }
     }
-    if let Some(cursor) = manifest.cursor_position(area).filter(|_| has_focus) {
+    if let Some(cursor) = manifest.cursor_position(area).filter(|_| has_focus && !app.is_typing()) {
         canvas.at(Rect::new(cursor.x, cursor.y, 1, 1)).tint_all(theme::CURSOR);
     }
     let shown = rows.iter().filter(|row| row.note.is_none()).count();
@@ -79,7 +80,7 @@ fn draw_line(manifest: &Manifest, line: Span, y: usize, canvas: &mut Canvas) {
     let colors = syntax::colors(checked, line, visible);
     let problems = checked.problems_in(Span::new(line.start(), visible.end()));
     let problems: Vec<_> = problems.rev().take(MOST_UNDERLINES).map(|at| checked.problem(at)).collect();
-    let mut x = gutter + indent;
+    let (mut x, selection) = (gutter + indent, manifest.selection().unwrap_or_default());
     for glyph in glyphs(visible.of(manifest.text())) {
         let offset = visible.start() + glyph.offset;
         let faults = problems.iter().filter(|problem| problem.span.range().contains(&offset));
@@ -87,8 +88,12 @@ fn draw_line(manifest: &Manifest, line: Span, y: usize, canvas: &mut Canvas) {
             Some(severity) => theme::severity(severity).1.bold(),
             None => syntax::style_at(&colors, offset),
         };
-        canvas.glyph(x, y, &glyph, style);
+        let is_selected = selection.range().contains(&offset);
+        canvas.glyph(x, y, &glyph, if is_selected { style.patch(theme::CURSOR) } else { style });
         x += glyph.width;
+    }
+    if selection.range().contains(&visible.end()) {
+        canvas.tint(x..x + 1, y, theme::CURSOR);
     }
     if visible.start() > line.start() {
         canvas.text(gutter - 1, y, "…", theme::FAINT);

@@ -25,7 +25,7 @@ impl App {
             schema::draw(self, &layout, &mut canvas);
             manifest::draw(self, &layout, &mut canvas);
         }
-        let mut cursor = None;
+        let mut cursor = super::edit::draw(self, &layout, &mut canvas);
         for overlay in &self.overlays {
             if overlay.is_modal() {
                 canvas.at(layout.body).tint_all(theme::FAINT.not_bold().not_reversed());

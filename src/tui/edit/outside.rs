@@ -1,0 +1,97 @@
+//! Handing the file to the user's own editor.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, bail};
+
+use super::save::named;
+use crate::text::words::quoted;
+use crate::tui::navigate::NO_MANIFEST;
+use crate::tui::{App, Effect, Question};
+
+impl App {
+    pub fn edit_outside(&mut self) {
+        let Some(manifest) = &self.manifest else { return self.say(NO_MANIFEST) };
+        match &manifest.path {
+            None => self.save_then(Box::new(App::hand_to_editor)),
+            Some(path) if manifest.is_modified() => {
+                let question = format!(
+                    "Save {} first, so that your editor sees your edits? If not, they stay here.",
+                    named(path)
+                );
+                self.open(Question::new("Unsaved edits", question, |app, saves| {
+                    if saves { app.save_then(Box::new(App::hand_to_editor)) } else { app.hand_to_editor() }
+                }));
+            }
+            Some(_) => self.hand_to_editor(),
+        }
+    }
+
+    fn hand_to_editor(&mut self) {
+        let Some((path, line)) =
+            self.manifest.as_ref().and_then(|m| Some((m.path.clone()?, m.line_number() + 1)))
+        else {
+            return;
+        };
+        self.request(Effect::hand_over(move |post| {
+            let outcome = run_editor(&path, line);
+            post.send(move |app| {
+                if let Err(error) = outcome {
+                    app.complain(format!("{error:#}"));
+                }
+                app.look_at_file();
+            });
+        }));
+    }
+}
+
+fn run_editor(path: &Path, line: usize) -> anyhow::Result<()> {
+    let setting = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
+    let editor = ["VISUAL", "EDITOR"].into_iter().find_map(setting).unwrap_or_else(|| "vi".into());
+    let words = shell_words::split(&editor)
+        .with_context(|| format!("cannot read {} as a command", quoted(&editor)))?;
+    let (program, options) = words.split_first().context("set $VISUAL or $EDITOR to your editor")?;
+    let mut command = Command::new(program);
+    // An absolute path cannot be taken for an option or for a `+command`.
+    command.args(options).args(opening(program, &std::path::absolute(path)?, line));
+    if !io::stdin().is_terminal()
+        && let Ok(terminal) = std::fs::File::options().read(true).write(true).open("/dev/tty")
+    {
+        command.stdin(terminal);
+    }
+    let status = command
+        .status()
+        .with_context(|| format!("cannot run {}; set $VISUAL or $EDITOR", quoted(program)))?;
+    if !status.success() {
+        bail!("{} ended with {status}", quoted(program));
+    }
+    Ok(())
+}
+
+/// The arguments that open `file` at `line`. Most editors take `+LINE`.
+fn opening(program: &str, file: &Path, line: usize) -> Vec<OsString> {
+    let mut at_line = file.as_os_str().to_owned();
+    at_line.push(format!(":{line}"));
+    match Path::new(program).file_stem().and_then(|name| name.to_str()).unwrap_or_default() {
+        "code" | "code-insiders" | "codium" | "cursor" => vec!["--goto".into(), at_line],
+        "hx" | "helix" | "subl" | "zed" => vec![at_line],
+        "idea" | "goland" | "pycharm" | "kate" => vec!["--line".into(), line.to_string().into(), file.into()],
+        "notepad" | "open" | "xdg-open" | "ed" => vec![file.into()],
+        _ => vec![format!("+{line}").into(), file.into()],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_editor_is_told_the_line_in_its_own_way() {
+        let file = Path::new("/a/-web.yaml");
+        assert_eq!(opening("/usr/bin/nvim", file, 7), ["+7", "/a/-web.yaml"]);
+        assert_eq!(opening("code", file, 7), ["--goto", "/a/-web.yaml:7"]);
+    }
+}

@@ -1,0 +1,372 @@
+//! What the keys do after `i`.
+
+use super::Typing;
+use crate::analysis::{break_line, content_start, outer_column, place_dash, word_at};
+use crate::files::Contents;
+use crate::text::{Edit, Span, line_around, newline_at, offset_after};
+use crate::tui::keymap::Motion;
+use crate::tui::{App, Effect, Input, Manifest, MouseAction, Pane};
+use crate::yaml::{Indentation, Rewriter};
+
+/// How far a key moves the cursor, selects or deletes.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    Left,
+    Right,
+    WordLeft,
+    WordRight,
+    /// The start of the line's content, and from there the start of the line.
+    Home,
+    End,
+    Lines(Motion),
+    Top,
+    Bottom,
+}
+
+impl Manifest {
+    fn reach(&self, reach: Reach) -> usize {
+        let (text, cursor, line) = (self.text(), self.cursor(), self.cursor_line());
+        let (before, after) =
+            (Span::new(line.start(), cursor).of(text), Span::new(cursor, line.end()).of(text));
+        let is_gap = |c: char| !c.is_alphanumeric();
+        match reach {
+            Reach::Left | Reach::WordLeft if before.is_empty() => {
+                self.line_number().checked_sub(1).map_or(0, |above| self.checked.line(above).end())
+            }
+            Reach::Right | Reach::WordRight if after.is_empty() => {
+                self.checked.line(self.line_number() + 1).start()
+            }
+            Reach::Left => self.beside(false),
+            Reach::Right => self.beside(true),
+            Reach::WordLeft => self.word(false).max(line.start()),
+            Reach::WordRight => {
+                let rest = after.trim_start_matches(is_gap);
+                let word = unicode_segmentation::UnicodeSegmentation::graphemes(rest, true);
+                line.end() - rest.len()
+                    + word.take_while(|g| !g.starts_with(is_gap)).map(str::len).sum::<usize>()
+            }
+            Reach::Home => {
+                Some(self.margin_end(line)).filter(|&content| content != cursor).unwrap_or(line.start())
+            }
+            Reach::End => line.end(),
+            Reach::Lines(_) => cursor,
+            Reach::Top => 0,
+            Reach::Bottom => text.len(),
+        }
+    }
+
+    fn margin_end(&self, line: Span) -> usize {
+        line.end() - line.of(self.text()).trim_start_matches(' ').len()
+    }
+
+    fn is_in_margin(&self) -> bool {
+        self.cursor() <= self.margin_end(self.cursor_line())
+    }
+
+    /// The selection, or the empty span at the cursor.
+    fn chosen(&self) -> Span {
+        self.selection().unwrap_or(Span::empty(self.cursor()))
+    }
+
+    fn habits(&self) -> Indentation {
+        self.node_at_cursor()
+            .map_or_else(Indentation::default, |node| Rewriter::new(self.text()).indentation(node))
+    }
+
+    /// The lines that the selection or the cursor is on. A selection that ends a line leaves out the next.
+    fn chosen_lines(&self) -> std::ops::RangeInclusive<usize> {
+        let (lines, chosen) = (self.checked.lines(), self.chosen());
+        lines.line_of(chosen.start())..=lines.line_of(chosen.end() - usize::from(!chosen.is_empty()))
+    }
+
+    /// The selection, or else the cursor's line with its ending.
+    fn clip(&self) -> Span {
+        let next = self.checked.line(self.line_number() + 1).start();
+        self.selection().unwrap_or(Span::new(self.cursor_line().start(), next))
+    }
+
+    /// Pasted text in the file's line endings. Lines pasted into a margin are indented to the cursor.
+    fn pasted(&self, text: &str) -> Edit {
+        let (text, chosen) = (text.replace("\r\n", "\n").replace('\r', "\n"), self.chosen());
+        let (line, newline) =
+            (line_around(self.text(), chosen.start()), newline_at(self.text(), chosen.start()));
+        let margin = Span::new(line.start(), chosen.start()).of(self.text());
+        if margin.is_empty() || !margin.trim_start_matches(' ').is_empty() || !text.contains('\n') {
+            return Edit::replace(chosen, text.replace('\n', newline));
+        }
+        let depths = text
+            .lines()
+            .filter(|line| !line.trim().is_empty())
+            .map(|line| line.len() - line.trim_start_matches(' ').len());
+        let depth = depths.min().unwrap_or(0);
+        let is_document = text.starts_with("---") || text.starts_with("apiVersion:");
+        let margin = if is_document { "" } else { margin };
+        let indent = |line: &str| {
+            line.get(depth..)
+                .filter(|rest| !rest.is_empty())
+                .map_or(String::new(), |rest| format!("{margin}{rest}"))
+        };
+        let mut written = text.split('\n').map(indent).collect::<Vec<_>>().join(newline);
+        if text.ends_with('\n') && chosen.end() < line.end() {
+            written.push_str(Span::new(line.start(), chosen.start()).of(self.text()));
+        }
+        Edit::replace(Span::new(line.start(), chosen.end()), written)
+    }
+}
+
+impl App {
+    /// With no manifest open this starts an empty one. From the tree it goes to the selected field's value.
+    pub fn start_typing(&mut self) {
+        if self.manifest.is_none() {
+            self.show_manifest(Manifest::new(Contents::default(), None, self.base_catalog.clone()));
+        }
+        let is_from_tree = self.focus != Pane::Manifest;
+        if is_from_tree && self.manifest.as_ref().is_some_and(|manifest| manifest.ghost.is_some()) {
+            self.add_field();
+        }
+        let Some(manifest) = &mut self.manifest else { return };
+        let sample = manifest.draft.sample.filter(|sample| manifest.cursor_line().touches(sample.start()));
+        let value = manifest.node_at_cursor().filter(|node| is_from_tree && !node.is_collection());
+        let cursor = sample.or(value.map(|value| value.span())).map_or(manifest.cursor(), Span::end);
+        manifest.set_cursor_and_goal(cursor);
+        manifest.draft.typing = Some(Typing { mark: sample.map(Span::start), popup: None });
+        manifest.draft.undo.close();
+        let is_empty = manifest.text().trim().is_empty();
+        (self.focus, self.status) = (Pane::Manifest, None);
+        if is_empty {
+            self.complete();
+        }
+    }
+
+    /// Closes the completions, or else stops typing.
+    pub fn back_out_of_typing(&mut self) {
+        let Some(manifest) = &mut self.manifest else { return };
+        if manifest.draft.typing.as_mut().and_then(|typing| typing.popup.take()).is_none() {
+            manifest.draft.typing = None;
+            manifest.draft.undo.close();
+        }
+        self.follow_cursor();
+    }
+
+    /// What is no key of the keymap, while typing.
+    pub fn type_input(&mut self, input: Input) {
+        match input {
+            Input::Typed(text) => self.type_text(text),
+            Input::Pasted(text) => self.paste(text),
+            Input::Mouse(mouse) => {
+                if let Some(manifest) = self.manifest.as_mut().filter(|_| mouse.action == MouseAction::Click)
+                {
+                    manifest.draft.typing = Some(Typing::default());
+                    manifest.draft.undo.close();
+                }
+                self.use_mouse(mouse);
+            }
+            Input::Action(_) | Input::Unbound => {}
+        }
+    }
+
+    /// A manifest pasted into an explorer that has none open is opened.
+    pub fn paste_outside_typing(&mut self, text: &str) {
+        if self.manifest.is_some() {
+            return self.say("to paste, press `i` first");
+        }
+        self.start_typing();
+        self.paste(text);
+        self.back_out_of_typing();
+        let first = self.manifest.as_ref().and_then(|manifest| manifest.checked.problems().next());
+        self.jump_to(first.map_or(0, |problem| problem.span.start()));
+    }
+
+    fn type_text(&mut self, text: &str) {
+        let Some(manifest) = &mut self.manifest else { return };
+        let (chosen, typed) = (manifest.chosen(), text.chars().next().unwrap_or_default());
+        let dash =
+            matches!(typed, ' ' | '-').then(|| place_dash(manifest.text(), chosen.start(), typed)).flatten();
+        let edit = dash.filter(|_| chosen.is_empty()).unwrap_or_else(|| Edit::replace(chosen, text));
+        let follows_colon = typed == ' ' && manifest.text()[..chosen.start()].ends_with(':');
+        let is_in_word = typed.is_alphanumeric() || "./_-".contains(typed);
+        self.type_edit(&edit, is_in_word || follows_colon);
+    }
+
+    /// Makes an edit at the cursor, which goes to its end, and keeps the screen calm about what is unfinished.
+    pub(super) fn type_edit(&mut self, edit: &Edit, offers_completions: bool) {
+        let Some(manifest) = &mut self.manifest else { return };
+        if edit.span.of(manifest.text()) == edit.text {
+            manifest.draft.typing = Some(Typing::default());
+            return manifest.set_cursor_and_goal(edit.span.end());
+        }
+        let before = manifest.checked.shown_at(edit.span.start());
+        manifest.change(edit);
+        manifest.set_cursor_and_goal(edit.written().end());
+        let is_offering = offers_completions && manifest.offer_completions(false);
+        let (cursor, line) = (manifest.cursor(), manifest.cursor_line());
+        let content = Span::new(content_start(manifest.text(), line), line.end()).of(manifest.text());
+        let is_mid_word = is_offering || !content.trim_end().contains([':', ' ']);
+        manifest.draft.held_at =
+            manifest.checked.hold_back(before, edit, cursor, is_mid_word).then_some(cursor);
+        self.follow_typing();
+    }
+
+    pub fn break_line(&mut self) {
+        let Some(manifest) = &mut self.manifest else { return };
+        manifest.draft.undo.close();
+        if let Some(selection) = manifest.selection() {
+            manifest.change(&Edit::delete(selection));
+        }
+        let (checked, cursor) = (&manifest.checked, manifest.cursor());
+        let document = checked.document_at(cursor).span();
+        let edit = break_line(checked.text(), document, cursor, checked.catalog(), manifest.habits());
+        self.type_edit(&edit, false);
+    }
+
+    /// Moves the cursor, and with `selects` leaves the other end of the selection where it is.
+    pub fn reach(&mut self, reach: Reach, selects: bool) {
+        let page = crate::tui::layout::Layout::of(self).manifest.height.into();
+        let Some(manifest) = &mut self.manifest else { return };
+        let mark = manifest.draft.typing.as_ref().and_then(|typing| typing.mark).unwrap_or(manifest.cursor());
+        match (reach, manifest.selection().filter(|_| !selects)) {
+            (Reach::Left, Some(selection)) => manifest.set_cursor_and_goal(selection.start()),
+            (Reach::Right, Some(selection)) => manifest.set_cursor_and_goal(selection.end()),
+            (Reach::Lines(motion), _) => {
+                manifest.go_to_line(motion.from(
+                    manifest.line_number(),
+                    manifest.checked.lines().count() - 1,
+                    page,
+                ));
+            }
+            _ => manifest.set_cursor_and_goal(manifest.reach(reach)),
+        }
+        manifest.draft.typing = Some(Typing { mark: selects.then_some(mark), popup: None });
+        manifest.draft.undo.close();
+        self.follow_typing();
+    }
+
+    pub fn select_all(&mut self) {
+        self.reach(Reach::Top, false);
+        self.reach(Reach::Bottom, true);
+    }
+
+    /// Deletes the selection, or else from the cursor as far as `reach`.
+    pub fn delete(&mut self, reach: Reach) {
+        let Some(manifest) = &self.manifest else { return };
+        let (cursor, line) = (manifest.cursor(), manifest.cursor_line());
+        let to = match reach {
+            Reach::Left if cursor > line.start() && cursor == manifest.margin_end(line) => {
+                line.start() + outer_column(manifest.text(), cursor, cursor - line.start())
+            }
+            Reach::End if cursor == line.end() => manifest.reach(Reach::Right),
+            _ => manifest.reach(reach),
+        };
+        let span = manifest.selection().unwrap_or(Span::new(cursor.min(to), cursor.max(to)));
+        let goes_on_completing =
+            self.is_completing() && word_at(manifest.text(), cursor).start() < span.start();
+        self.type_edit(&Edit::delete(span), goes_on_completing);
+    }
+
+    /// Indents in a margin or with a selection, and elsewhere completes.
+    pub fn tab(&mut self) {
+        match &self.manifest {
+            Some(manifest) if manifest.selection().is_none() && !manifest.is_in_margin() => self.complete(),
+            _ => self.indent(true),
+        }
+    }
+
+    /// Moves the chosen lines in by a step, or out to the level around the first.
+    pub fn indent(&mut self, is_inward: bool) {
+        let Some(manifest) = &mut self.manifest else { return };
+        let lines: Vec<Span> = manifest.chosen_lines().map(|line| manifest.checked.line(line)).collect();
+        let depth = |line: Span| manifest.margin_end(line) - line.start();
+        let step = match lines.first() {
+            Some(&first) if !is_inward => {
+                depth(first) - outer_column(manifest.text(), first.start(), depth(first))
+            }
+            _ => manifest.habits().keys,
+        };
+        let shift = |&line: &Span| match is_inward {
+            true => Edit::insert(line.start(), " ".repeat(step)),
+            false => Edit::delete(Span::new(line.start(), line.start() + step.min(depth(line)))),
+        };
+        let edits: Vec<Edit> =
+            lines.iter().filter(|line| !line.is_empty() || lines.len() == 1).map(shift).collect();
+        self.edit_lines(&edits);
+    }
+
+    /// Makes comments of the chosen lines, or text again if they all are comments.
+    pub fn toggle_comment(&mut self) {
+        let Some(manifest) = &self.manifest else { return };
+        let lines = manifest.chosen_lines().map(|line| manifest.checked.line(line));
+        let lines: Vec<Span> = lines.filter(|line| !line.of(manifest.text()).trim().is_empty()).collect();
+        let column = lines.iter().map(|&line| manifest.margin_end(line) - line.start()).min().unwrap_or(0);
+        let uncomment = |&line: &Span| {
+            let content = Span::new(manifest.margin_end(line), line.end());
+            let rest = content.of(manifest.text()).strip_prefix('#')?;
+            Some(Edit::delete(Span::new(
+                content.start(),
+                line.end() - rest.strip_prefix(' ').unwrap_or(rest).len(),
+            )))
+        };
+        let comment = || lines.iter().map(|line| Edit::insert(line.start() + column, "# ")).collect();
+        let edits = lines.iter().map(uncomment).collect::<Option<Vec<_>>>().unwrap_or_else(comment);
+        self.edit_lines(&edits);
+    }
+
+    /// Edits the starts of lines, and keeps the selection on its text.
+    fn edit_lines(&mut self, edits: &[Edit]) {
+        let Some(manifest) = &mut self.manifest else { return };
+        let Some(edit) = Edit::joined(manifest.text(), edits) else { return };
+        let moved = |offset| offset_after(edits, offset);
+        let (cursor, mark) =
+            (moved(manifest.cursor()), manifest.draft.typing.as_ref().and_then(|typing| typing.mark));
+        let before = manifest.checked.shown_at(edit.span.start());
+        let is_changed = edit.span.of(manifest.text()) != edit.text;
+        manifest.step(&edit);
+        manifest.set_cursor_and_goal(cursor);
+        manifest.draft.typing = Some(Typing { mark: mark.map(moved), popup: None });
+        if is_changed && manifest.cursor_line().of(manifest.text()).trim().is_empty() {
+            manifest.draft.held_at =
+                manifest.checked.hold_back(before, &edit, cursor, true).then_some(cursor);
+        }
+        self.follow_typing();
+    }
+
+    /// Copies the selection, or else the line.
+    pub fn copy(&mut self) {
+        let Some(manifest) = &self.manifest else { return };
+        self.clipboard = manifest.clip().of(manifest.text()).into();
+        self.request(Effect::Copy(self.clipboard.clone()));
+    }
+
+    /// With nothing selected, Ctrl-c means what it means everywhere else.
+    pub fn copy_or_quit(&mut self) {
+        if self.manifest.as_ref().and_then(Manifest::selection).is_none() {
+            return self.quit();
+        }
+        self.copy();
+        self.say("copied");
+    }
+
+    pub fn cut(&mut self) {
+        self.copy();
+        if let Some(clip) = self.manifest.as_ref().map(Manifest::clip) {
+            self.edit(&[Edit::delete(clip)]);
+        }
+    }
+
+    pub fn paste_clipboard(&mut self) {
+        match self.clipboard.clone() {
+            text if text.is_empty() => {
+                self.say("nothing has been copied here; paste with the terminal's own key")
+            }
+            text => self.paste(&text),
+        }
+    }
+
+    fn paste(&mut self, text: &str) {
+        let Some(manifest) = &mut self.manifest else { return };
+        let edit = manifest.pasted(text);
+        manifest.step(&edit);
+        manifest.set_cursor_and_goal(edit.written().end());
+        manifest.draft.typing = Some(Typing::default());
+        self.follow_cursor();
+    }
+}
