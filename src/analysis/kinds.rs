@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::schema::{Catalog, Kind, Origin};
+use crate::schema::{Api, Catalog, Kind, Origin, Release};
 
 /// The kinds that most manifests hold, most common first.
 const COMMON: &[&str] = &[
@@ -44,6 +44,29 @@ pub fn browsable_kinds(catalog: &Catalog) -> Vec<&Arc<Kind>> {
         (common.unwrap_or(COMMON.len()), is_minor, is_built_in, kind.name())
     });
     kinds
+}
+
+/// The built-in resources that only other releases have, each with when it was added or removed.
+pub fn absent_kinds(catalog: &Catalog) -> Vec<(&'static Arc<Kind>, String)> {
+    let release = catalog.release();
+    let is_absent = |kind: &&Arc<Kind>| kind.is_resource() && catalog.named(kind.name()).next().is_none();
+    let mut kinds = nearest_first(release, Api::all_kinds().filter(is_absent));
+    kinds.sort_by_key(|kind| kind.name());
+    kinds.dedup_by_key(|kind| kind.name());
+    kinds
+        .into_iter()
+        .filter_map(|kind| Some((kind, Api::of(kind).history().absence_from(release)?)))
+        .collect()
+}
+
+/// Each of `kinds` as the release nearest to `release` has it, in order of that distance.
+pub(super) fn nearest_first(
+    release: Release,
+    kinds: impl Iterator<Item = &'static Arc<Kind>>,
+) -> Vec<&'static Arc<Kind>> {
+    let mut found: Vec<_> = kinds.filter_map(|kind| Api::of(kind).nearest_to(release)).collect();
+    found.sort_by_key(|&(nearest, kind)| (nearest.minor().abs_diff(release.minor()), kind.preference()));
+    found.into_iter().map(|(_, kind)| kind).collect()
 }
 
 /// The API versions of `kind` in `catalog`, best first.

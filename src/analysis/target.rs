@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::kinds::nearest_first;
 use crate::schema::{Api, Catalog, Field, History, Kind, Origin, Release, Schema, SchemaError};
 use crate::text::words::{any_of, closest, quoted};
 
@@ -40,7 +41,8 @@ impl Target {
             let (kind, fields) = best.or(called.first().map(|&kind| (kind, rest)))?;
             Some(Self::root(kind.clone()).descend(steps(fields)))
         };
-        let in_other_releases = || among(called_in_other_releases(catalog.release(), name));
+        let in_other_releases =
+            || among(nearest_first(catalog.release(), Api::all_kinds().filter(|kind| kind.is_called(name))));
         match among(catalog.called(name)) {
             Some(Ok(target)) => Ok(target),
             // What was taken for a field may be a group that the kind has left, as in `ingress.extensions`.
@@ -140,14 +142,6 @@ fn field_history(kind: &Kind, path: &[String]) -> History {
         let same = Catalog::bundled_kinds(release).iter().find(|other| Api::of(other) == Api::of(kind))?;
         Some((release, trail(same, path).get(path.len() - 1).map(|field| field.schema)))
     }))
-}
-
-/// Nearest release first.
-fn called_in_other_releases(release: Release, name: &str) -> Vec<&'static Arc<Kind>> {
-    let called = Api::all_kinds().filter(|kind| kind.is_called(name));
-    let mut found: Vec<_> = called.filter_map(|kind| Api::of(kind).nearest_to(release)).collect();
-    found.sort_by_key(|&(nearest, kind)| (nearest.minor().abs_diff(release.minor()), kind.preference()));
-    found.into_iter().map(|(_, kind)| kind).collect()
 }
 
 /// What follows the kind's group, with or without its version, if `rest` starts with that.

@@ -162,6 +162,7 @@ pub const BINDINGS: &[Binding] = {
     run(Panes, "K", "Scroll the details up", |app| app.scroll_detail(Rows(-2))),
     run(Panes, "v", "Pick the Kubernetes version", pickers::release).hint("version"),
     run(Panes, "V", "Go to the kind's next API version", App::next_api_version).hint_if("API version", |app| app.api_versions().len() > 1),
+    run(Panes, "D", "List what changed since another Kubernetes version", pickers::changes),
     run(Panes, "y", "Copy the field's path", App::copy_path).hint_if("copy path", |app| has_tree(app) && app.focus != Pane::Manifest),
     run(Panes, "z", "Give the pane the whole screen, or take it back", |app| app.is_zoomed ^= true).hint_if("unzoom", |app| app.is_zoomed),
     run(Panes, "Esc", "Back out one level", App::back_out),

@@ -9,6 +9,7 @@ mod explain;
 mod fixes;
 mod folder;
 mod history;
+mod history_views;
 mod migrate;
 mod reading;
 mod repositories;

@@ -1,10 +1,12 @@
 //! The overlays that keys open.
 
+mod changes;
 mod fields;
 mod files;
 mod help;
 mod in_manifest;
 
+pub(super) use changes::changes;
 pub(super) use fields::{Searches, any_field, field};
 pub(super) use files::file;
 pub(super) use help::help;
@@ -12,7 +14,7 @@ pub(super) use in_manifest::{object, problem, text};
 use ratatui::text::{Line, Span};
 
 use super::{App, Choice, Picker, detail, prose, theme};
-use crate::analysis::{Target, browsable_kinds};
+use crate::analysis::{Target, absent_kinds, browsable_kinds};
 use crate::schema::Release;
 
 pub(super) fn kind(app: &mut App) {
@@ -23,7 +25,14 @@ pub(super) fn kind(app: &mut App) {
         choice.aliases = kind.names.plural.to_string();
         choice
     });
-    let picker = Picker::new("Kinds", choices.collect(), App::show_target);
+    let absent = absent_kinds(app.catalog()).into_iter().map(|(kind, reason)| {
+        let note = kind.short_names().chain([reason.as_str()]).collect::<Vec<_>>().join("  ");
+        Choice {
+            aliases: kind.names.plural.to_string(),
+            ..Choice::new(kind.name(), note, Target::root(kind.clone()))
+        }
+    });
+    let picker = Picker::new("Kinds", choices.chain(absent).collect(), App::show_target);
     app.open(picker.with_placeholder("a kind, short name or group").with_preview(|app, target, area| {
         let mut lines = detail::preview(app.catalog().release(), target, area.width.into());
         lines.push(Line::default());
