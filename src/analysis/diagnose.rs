@@ -114,6 +114,9 @@ impl Checker<'_> {
         if !findings.diagnostics.is_empty() {
             excuses::apply(text, document, self, &mut findings);
         }
+        if self.role == Role::Patch {
+            super::migration::fit_fixes_to_patch(text, document, self.catalog, &mut findings.diagnostics);
+        }
         let is_sound = document.error().is_none() && findings.count(Severity::Error) == 0;
         let silenced = Silenced::read(text, document);
         if let Some(silenced) = &silenced {

@@ -1,12 +1,12 @@
 //! Migrates every object of a text, and says what is done and what is left.
 
-use super::diagnose;
+use super::{Checker, Role, Skip};
 use crate::migrate::{Defaults, Migration, Note, Obstacle, migrate};
 use crate::schema::{Api, Catalog, Standing};
 use crate::text::apply_edits;
 use crate::text::words::quoted;
-use crate::validate::Severity;
-use crate::yaml::{self, Object, SyntaxError};
+use crate::validate::{Diagnostic, Severity};
+use crate::yaml::{self, Document, Object, SyntaxError};
 
 pub struct Migrated {
     pub text: String,
@@ -29,7 +29,9 @@ pub struct Report {
     pub left: Vec<String>,
 }
 
-pub fn migrate_text(text: &str, catalog: &Catalog, defaults: Defaults) -> Migrated {
+pub fn migrate_text(text: &str, checker: Checker, defaults: Defaults) -> Migrated {
+    let is_patch = matches!(checker.role, Role::Patch | Role::Skipped(Skip::DisabledPatch));
+    let (catalog, defaults) = (checker.catalog, if is_patch { Defaults::Inherit } else { defaults });
     let (mut reports, mut unread, mut edits) = (Vec::new(), Vec::new(), Vec::new());
     for document in yaml::documents(text) {
         if let Some(error) = document.error() {
@@ -41,7 +43,7 @@ pub fn migrate_text(text: &str, catalog: &Catalog, defaults: Defaults) -> Migrat
         }
         for object in document.objects() {
             let outcome = migrate(text, object, catalog, defaults);
-            reports.extend(report(object, outcome.as_ref(), catalog));
+            reports.extend(report(object, outcome.as_ref(), checker));
             edits.extend(outcome.and_then(Result::ok).map(|migration| migration.edit));
         }
     }
@@ -67,11 +69,8 @@ fn unreadable_but_old(document: &str, error: &SyntaxError, catalog: &Catalog) ->
     })
 }
 
-fn report(
-    object: Object,
-    outcome: Option<&Result<Migration, Obstacle>>,
-    catalog: &Catalog,
-) -> Option<Report> {
+fn report(object: Object, outcome: Option<&Result<Migration, Obstacle>>, checker: Checker) -> Option<Report> {
+    let catalog = checker.catalog;
     let api = Api::new(object.api_version, object.kind);
     let notice = || {
         // An API that is merely deprecated, with no successor or no end in sight, asks nothing yet.
@@ -83,7 +82,7 @@ fn report(
     let left = match outcome {
         None => vec![notice()?],
         Some(Err(obstacle)) => notice().into_iter().chain([obstacle.to_string()]).collect(),
-        Some(Ok(migration)) => refusals(migration, catalog),
+        Some(Ok(migration)) => refusals(migration, checker),
     };
     let migration = outcome.and_then(|outcome| outcome.as_ref().ok());
     let name = Some(object.name()).filter(|name| !name.is_empty()).map(|name| format!(" {}", quoted(name)));
@@ -97,9 +96,26 @@ fn report(
 }
 
 /// A new API version often demands more than the old one did.
-fn refusals(migration: &Migration, catalog: &Catalog) -> Vec<String> {
-    let found = diagnose(&migration.result, catalog).diagnostics;
+fn refusals(migration: &Migration, checker: Checker) -> Vec<String> {
+    let found = checker.text(&migration.result).findings.diagnostics;
     let errors = found.into_iter().filter(|found| found.severity == Severity::Error);
     let place = |path: &str| if path.is_empty() { String::new() } else { format!("{}: ", quoted(path)) };
     errors.map(|error| place(&error.path) + &error.message).collect()
+}
+
+/// The checks take every object for a whole one, so the migration that they offer would fill in a patch.
+pub(super) fn fit_fixes_to_patch(
+    text: &str,
+    patch: &Document,
+    catalog: &Catalog,
+    diagnostics: &mut [Diagnostic],
+) {
+    let Some(object) = patch.root().map(Object::new) else { return };
+    for found in diagnostics.iter_mut().filter(|found| found.path == "apiVersion") {
+        if let (Some(fix), Some(Ok(migration))) =
+            (&mut found.fix, migrate(text, object, catalog, Defaults::Inherit))
+        {
+            fix.edits = vec![migration.edit];
+        }
+    }
 }

@@ -16,7 +16,7 @@ use super::prose::{self, ADDED, CHANGED, FAINT, HIDDEN, REMOVED, STRONG, TYPE, s
 use crate::analysis::{Migrated, Report, masked, migrate_text};
 use crate::files::{self, Input, Replacing};
 use crate::migrate::Defaults;
-use crate::schema::Catalog;
+use crate::project::Survey;
 use crate::text::LineIndex;
 use crate::text::words::{counted, inert, inert_char};
 
@@ -41,16 +41,16 @@ struct Tally {
 }
 
 pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let catalog = global.catalog()?;
-    let found = files::discover(&arguments.inputs, None);
+    let found = files::discover(&arguments.inputs, global.settings.excluded.as_ref());
     anyhow::ensure!(
         !found.inputs.is_empty() || !found.failures.is_empty(),
         "there is no YAML or JSON file there"
     );
+    let survey = Survey::new(found.inputs, global.catalog()?, global.settings.policy.clone());
     let mut session =
-        Session { global, arguments, catalog, log: prose::stderr(global), tally: Tally::default() };
+        Session { global, arguments, survey: &survey, log: prose::stderr(global), tally: Tally::default() };
     found.failures.iter().for_each(|failure| session.fail(failure));
-    for input in &found.inputs {
+    for input in &survey.inputs {
         match session.migrate(input) {
             Err(error) if error.is::<OutputError>() => return Err(error),
             Err(error) => session.fail(&format!("{error:#}")),
@@ -67,7 +67,7 @@ struct OutputError;
 struct Session<'s, Log> {
     global: &'s Global,
     arguments: &'s Arguments,
-    catalog: Catalog,
+    survey: &'s Survey,
     /// A failure to write here has nowhere to be reported, and must not stop files from being saved.
     log: Log,
     tally: Tally,
@@ -78,7 +78,7 @@ impl<Log: Write> Session<'_, Log> {
         let name = input.name();
         let contents = input.read().with_context(|| format!("cannot read {name}"))?;
         let defaults = if self.arguments.new_defaults { Defaults::TakeNew } else { Defaults::KeepOld };
-        let mut migrated = migrate_text(&contents.text, &self.catalog, defaults);
+        let mut migrated = migrate_text(&contents.text, self.survey.checker(input), defaults);
         // A folder may hold templates and YAML of other sorts, which `check` is there to judge.
         migrated.unread.retain(|_| input.is_named);
         match (self.arguments.write, input.is_stdin()) {
@@ -102,7 +102,7 @@ impl<Log: Write> Session<'_, Log> {
     }
 
     fn finish(mut self) -> ExitCode {
-        let (Tally { migrated, left, failures }, release) = (self.tally, self.catalog.release());
+        let (Tally { migrated, left, failures }, release) = (self.tally, self.survey.catalog.release());
         let objects = counted(migrated, "object");
         let done = match (migrated, self.arguments.write) {
             (0, _) => format!("Migrated nothing for Kubernetes {release}"),

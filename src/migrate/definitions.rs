@@ -6,7 +6,7 @@ use super::{Defaults, Plan, Stage};
 use crate::yaml::{Fragment, Node};
 
 pub(super) const STAGES: &[Stage] =
-    &[versions, schemas, copy_to_later_versions, move_to_first_version, remains, approval];
+    &[versions, conversion, schemas, copy_to_later_versions, move_to_first_version, remains, approval];
 
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
@@ -32,7 +32,10 @@ fn versions(plan: &mut Plan, root: Node) {
     for owner in spec.list("versions").chain([spec]) {
         owner.list("additionalPrinterColumns").for_each(|column| plan.rename(column, "JSONPath", "jsonPath"));
     }
-    if let Some(conversion) = spec.get("conversion") {
+}
+
+pub(super) fn conversion(plan: &mut Plan, root: Node) {
+    if let Some(conversion) = root.at("spec.conversion") {
         plan.rename(conversion, "webhookClientConfig", "webhook.clientConfig");
         plan.rename(conversion, "conversionReviewVersions", "webhook.conversionReviewVersions");
     }

@@ -56,7 +56,11 @@ pub fn migrate(
     };
     let to = from.successor(catalog).or_else(itself)?;
     let rewrite = || {
-        let stages = recipe(from, to)?;
+        if object.node.at("sops.mac").is_some() {
+            return Err(Obstacle::NeedsChoice("SOPS has signed it, so decrypt it first"));
+        }
+        let for_patch = patch_recipe(from).filter(|_| defaults == Defaults::Inherit);
+        let stages = for_patch.map_or_else(|| recipe(from, to), Ok)?;
         let mut draft = Draft::new(text, object.node)?;
         let mut notes = Vec::new();
         for stage in [name_the_kind as Stage].iter().chain(stages) {
@@ -101,6 +105,18 @@ fn recipe(from: Api, to: &Kind) -> Result<&'static [Stage], Obstacle> {
         }
         ("ResourceSlice", _) => &[cluster::device_capacities, cluster::devices],
         _ => &[],
+    })
+}
+
+/// For the kinds whose usual recipe fills in fields, which in a patch would override those of its base.
+fn patch_recipe(from: Api) -> Option<&'static [Stage]> {
+    Some(match from.kind {
+        "Deployment" | "DaemonSet" | "ReplicaSet" | "StatefulSet" | "Job" => &[workloads::dropped_fields],
+        "CustomResourceDefinition" => &[definitions::conversion],
+        "MutatingWebhookConfiguration" | "ValidatingWebhookConfiguration" | "CertificateSigningRequest" => {
+            &[]
+        }
+        _ => return None,
     })
 }
 

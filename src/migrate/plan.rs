@@ -21,6 +21,8 @@ pub enum Defaults {
     /// Write the old default out, so that the object behaves as it did.
     KeepOld,
     TakeNew,
+    /// The object is a patch, so what it leaves unset comes from the object that it patches.
+    Inherit,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

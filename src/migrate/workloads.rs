@@ -7,7 +7,7 @@ use crate::yaml::Node;
 pub(super) const CONTROLLER: &[Stage] = &[dropped_fields, selector, labels, changed_defaults];
 pub(super) const JOB: &[Stage] = &[manual_selector, labels, dropped_fields];
 
-fn dropped_fields(plan: &mut Plan, root: Node) {
+pub(super) fn dropped_fields(plan: &mut Plan, root: Node) {
     let Some(spec) = root.get("spec") else { return };
     if plan.remove(spec, "rollbackTo") {
         plan.note("`rollbackTo` is gone; roll back with `kubectl rollout undo`");

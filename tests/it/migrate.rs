@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use kubescry::analysis::{Migrated, migrate_text};
+use kubescry::analysis::{Migrated, Role, Terms, migrate_text};
 use kubescry::migrate::Defaults;
 use kubescry::schema::{Api, Catalog, Release, Schema};
 use kubescry::text::apply_edits;
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::support::{diagnostics, report, run};
 
 fn migrated_for(release: &str, text: &str) -> Migrated {
-    migrate_text(text, &Catalog::new(release.parse().unwrap()), Defaults::KeepOld)
+    migrate_text(text, Terms::default().checker(&Catalog::new(release.parse().unwrap())), Defaults::KeepOld)
 }
 
 fn migrated(text: &str) -> String {
@@ -56,8 +56,12 @@ fn migrating_twice_changes_nothing_in_any_release() {
     for release in Release::all() {
         let catalog = Catalog::new(release);
         for (path, old) in samples() {
-            let once = migrate_text(&old, &catalog, Defaults::KeepOld).text;
-            assert_eq!(migrate_text(&once, &catalog, Defaults::KeepOld).text, once, "{path:?} in {release}");
+            let once = migrate_text(&old, Terms::default().checker(&catalog), Defaults::KeepOld).text;
+            assert_eq!(
+                migrate_text(&once, Terms::default().checker(&catalog), Defaults::KeepOld).text,
+                once,
+                "{path:?} in {release}"
+            );
         }
     }
 }
@@ -109,7 +113,8 @@ fn every_kind_that_loses_a_field_has_a_sample_or_is_refused() {
     for old in Api::all_kinds().filter(|kind| kind.is_resource()) {
         let Some(new) = Api::of(old).successor(&catalog) else { continue };
         let head = format!("apiVersion: {}\nkind: {}\n", old.api_version(), old.name());
-        let is_refused = migrate_text(&head, &catalog, Defaults::KeepOld).text == head;
+        let is_refused =
+            migrate_text(&head, Terms::default().checker(&catalog), Defaults::KeepOld).text == head;
         if loses_fields(old.schema().unwrap(), new.schema().unwrap(), 0) && !is_refused {
             assert!(covered.contains(&format!("kind: {}\n", old.name())), "no sample covers {head}");
         }
@@ -153,7 +158,8 @@ fn a_current_autoscaler_follows_its_target() {
 #[test]
 fn new_defaults_are_named_but_not_written() {
     let old = "apiVersion: apps/v1beta1\nkind: Deployment\nspec:\n  selector: {matchLabels: {a: b}}\n";
-    let result = migrate_text(old, &Catalog::new(Release::newest()), Defaults::TakeNew);
+    let result =
+        migrate_text(old, Terms::default().checker(&Catalog::new(Release::newest())), Defaults::TakeNew);
     assert_eq!(result.text, old.replace("v1beta1", "v1"));
     assert_eq!(result.reports[0].notes[0].text, "`revisionHistoryLimit` now defaults to 10; it was 2");
 }
@@ -186,7 +192,11 @@ fn an_alias_follows_its_anchor() {
 fn what_cannot_be_rewritten_safely_is_untouched() {
     let shared = "apiVersion: v1\nkind: List\nmetadata: {name: &name web}\nitems:\n- apiVersion: extensions/v1beta1\n  kind: Ingress\n  metadata: {name: *name}\n";
     let template = format!("{{{{- if .Values.ingress }}}}\n{INGRESS}{{{{- end }}}}\n");
-    for (text, reason) in [(shared, "alias"), (&template, "was removed in 1.22")] {
+    for (text, reason) in [
+        (shared, "alias"),
+        (&template, "was removed in 1.22"),
+        (&format!("{INGRESS}sops: {{mac: x}}\n"), "SOPS"),
+    ] {
         assert_eq!(migrated(text), text);
         assert!(left(text).concat().contains(reason), "{:?}", left(text));
     }
@@ -256,4 +266,15 @@ fn the_diff_hides_a_neighbouring_secret() {
     .unwrap();
     let printed = run(&format!("migrate {}", file.path().display())).1;
     assert!(printed.contains("password: ") && !printed.contains("hunter2"), "{printed}");
+}
+
+#[test]
+fn a_patch_gains_nothing_that_would_override_its_base() {
+    let patch = "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata: {name: web}\nspec:\n  template:\n    metadata: {labels: {env: test}}\n";
+    let (terms, catalog) = (Terms { role: Role::Patch, ..Terms::default() }, Catalog::new(Release::newest()));
+    let result = migrate_text(patch, terms.checker(&catalog), Defaults::KeepOld);
+    assert_eq!(result.text, patch.replace("extensions/v1beta1", "apps/v1"));
+    assert_eq!(result.reports[0].left, [""; 0]);
+    let fix = terms.checker(&catalog).text(patch).findings.diagnostics.remove(0).fix.unwrap();
+    assert_eq!(apply_edits(patch, &fix.edits), Some(result.text));
 }
