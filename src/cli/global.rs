@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use clap::{Args, ColorChoice};
 
 use crate::files;
+use crate::files::store::Store;
 use crate::project::Settings;
-use crate::schema::import::crd;
-use crate::schema::{Catalog, Precedence, Release};
+use crate::schema::{Catalog, Release};
 
 #[derive(Args, Clone)]
 pub struct Global {
@@ -41,16 +40,10 @@ impl Global {
 
     pub fn catalog(&self) -> anyhow::Result<Catalog> {
         let mut catalog = Catalog::new(self.release());
-        for entry in self.schema.iter().flat_map(ignore::Walk::new) {
-            let path = entry?.into_path();
-            if !path.is_dir() {
-                let contents =
-                    files::read_file(&path).with_context(|| format!("cannot read {}", path.display()))?;
-                catalog.add(
-                    Precedence::Flag,
-                    crd::kinds_in(&path.to_string_lossy(), &contents.text, self.release()),
-                );
-            }
+        let release = self.release();
+        catalog.set_store(move || Store::of_user().map_or(Ok(Vec::new()), |store| store.kinds(release)));
+        for path in &self.schema {
+            files::schemas::add_to(&mut catalog, path)?;
         }
         Ok(catalog)
     }

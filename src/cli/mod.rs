@@ -9,6 +9,7 @@ mod global;
 mod kinds;
 mod migrate;
 mod prose;
+mod schema;
 
 use std::io;
 use std::path::PathBuf;
@@ -36,6 +37,8 @@ enum Command {
     Check(check::Arguments),
     /// Print a starter manifest for a kind, or one with a given field filled in
     Example(example::Arguments),
+    /// Store the schemas of custom kinds, so that they are always there
+    Schema(schema::Arguments),
     /// Describe a kind or one of its fields
     Explain(explain::Arguments),
     /// List the kinds that can be browsed and checked
@@ -55,6 +58,7 @@ pub fn run() -> ExitCode {
         None => explore::run(&global, &explore),
         Some(Command::Check(arguments)) => check::run(&global, &arguments),
         Some(Command::Example(arguments)) => example::run(&global, &arguments),
+        Some(Command::Schema(arguments)) => schema::run(&global, &arguments),
         Some(Command::Explain(arguments)) => explain::run(&global, &arguments),
         Some(Command::Kinds(arguments)) => kinds::run(&global, &arguments),
         Some(Command::Diff(arguments)) => diff::run(&global, &arguments),

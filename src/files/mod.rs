@@ -3,6 +3,8 @@
 mod discover;
 mod read;
 mod save;
+pub mod schemas;
+pub mod store;
 mod watch;
 
 pub use discover::{Discovered, Input, absolute, discover};

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Graph, Names, Schema};
+use super::{Graph, Names, Release, Schema, bundle};
 
 /// One kind in one API version, such as `apps/v1` Deployment. All but its schema can be serialised.
 #[derive(Serialize, Deserialize)]
@@ -69,6 +69,37 @@ impl Kind {
     /// A kind whose schema is imported when it is first asked for, so unused kinds cost little.
     pub(super) fn lazy(names: Names, origin: Origin, load: impl FnOnce() -> Loaded + Send + 'static) -> Self {
         Self::new(names, origin, Body::Imported(LazyLock::new(Box::new(load))))
+    }
+
+    /// A kind that a schema describes with no word on how it is served. That is taken from the built-in kind
+    /// of the same names, or else is what holds for most custom kinds.
+    pub(super) fn described(
+        names: Names,
+        origin: Origin,
+        release: Release,
+        load: impl FnOnce() -> Loaded + Send + 'static,
+    ) -> Self {
+        match bundle::twin(&names, release).filter(|_| names.guess.is_none()) {
+            Some(twin) => Self {
+                verbs: twin.verbs.clone(),
+                is_namespaced: twin.is_namespaced,
+                ..Self::lazy(twin.names.clone(), origin, load)
+            },
+            None => {
+                Self { has_status_subresource: true, ..Self::lazy(names.with_likely_plural(), origin, load) }
+            }
+        }
+    }
+
+    /// Whether it is a resource that no bundled release has.
+    pub fn is_custom(&self) -> bool {
+        self.is_resource()
+            && (self.names.guess.is_some() || bundle::twin(&self.names, Release::newest()).is_none())
+    }
+
+    /// Lets go of the schema and of the text that it would be read from.
+    pub fn without_schema(self) -> Self {
+        Self { body: Body::Absent, ..self }
     }
 
     /// Gives a deserialised kind its schema back: that of the kind that `find` reads when it is first needed.

@@ -52,8 +52,21 @@ impl Names {
         !name.is_empty() && names.any(|own| own.eq_ignore_ascii_case(name))
     }
 
+    /// With the plural that kubectl would guess. A list has none, being no resource.
+    pub(super) fn with_likely_plural(self) -> Self {
+        let kind = self.kind.to_lowercase();
+        let plural = match kind.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+            _ if self.kind.ends_with("List") => String::new(),
+            Some(stem) => format!("{stem}ies"),
+            None if kind.ends_with('s') => kind + "es",
+            None => kind + "s",
+        };
+        Self { plural: plural.into(), ..self }
+    }
+
     /// Whether both name one kind in one API version.
     pub fn is_same_kind(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.group == other.group && self.version == other.version
+        (&self.kind, &self.group, &self.version, self.guess)
+            == (&other.kind, &other.group, &other.version, other.guess)
     }
 }

@@ -6,6 +6,7 @@ use kubescry::schema::{Catalog, Release};
 use kubescry::validate::Severity;
 use kubescry::yaml::{self, Indentation};
 
+use crate::catalog::widget_crd;
 use crate::support::kubescry;
 
 fn catalog(release: &str) -> Catalog {
@@ -45,6 +46,10 @@ fn a_field_is_filled_in_with_what_it_needs() {
     let probe = example(&catalog, &format!("{container}.livenessProbe"));
     assert!(probe.contains("          livenessProbe:\n            httpGet:\n"), "{probe}");
     assert!(probe.contains("# How many pods"), "{probe}");
+    let exec = example(&catalog, &format!("{container}.livenessProbe.exec"));
+    assert!(exec.contains("exec:") && !exec.contains("httpGet:"), "{exec}");
+    assert!(example(&catalog, &format!("{container}.volumeMounts")).contains("volumes:"));
+    assert!(example(&catalog, "svc.spec.ports.nodePort").contains("type: "));
 }
 
 #[test]
@@ -52,6 +57,21 @@ fn a_starter_follows_the_release() {
     let old = example(&catalog("1.18"), "ingress");
     assert!(old.contains("networking.k8s.io/v1beta1") && old.contains("serviceName: web"), "{old}");
     assert!(example(&catalog("1.20"), "cronjob").starts_with("apiVersion: batch/v1beta1\n"));
+}
+
+#[test]
+fn a_custom_kind_gets_values_that_meet_its_schema() {
+    let crd = widget_crd("size")
+        + "                minimum: 5
+              code: {type: string, pattern: '^[A-Z]{3}-[0-9]+$', description: What it is sold as. More.}
+              colour: {type: string, enum: [red, green]}
+              note: {type: string}
+            required: [size, code, colour]
+";
+    let bundled = catalog("1.34");
+    let text = example(&bundled.with_crds_in("crd.yaml", &crd), "wd");
+    let spec = "spec:\n  # What it is sold as.\n  code: AAA-1\n  colour: red\n  size: 5\n";
+    assert_eq!(text, format!("apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: example\n{spec}"));
 }
 
 #[test]

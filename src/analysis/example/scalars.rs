@@ -68,7 +68,7 @@ fn free_choices(schema: Schema, keywords: &Map<String, Value>) -> Vec<String> {
             let (least, most) = (number("minimum"), number("maximum"));
             let likely = 1f64.max(least.unwrap_or(1.0)).min(most.unwrap_or(f64::MAX));
             let between = least.zip(most).map(|(least, most)| least.midpoint(most));
-            let usual = [likely, likely + 1.0, 0.0, 10.0, 100.0, 3600.0];
+            let usual = [likely, likely + 1.0, 10.0, 100.0, 3600.0];
             usual
                 .into_iter()
                 .chain(number("multipleOf"))

@@ -1,15 +1,17 @@
 //! The kinds that a CustomResourceDefinition defines.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use memchr::memmem;
 use serde_json::{Map, Value, json};
 
 use super::file::offset_of;
-use super::{Dialect, Importer, METADATA_MARK, SchemaFile};
+use super::{Dialect, Importer, METADATA_MARK, Part, SchemaFile, skim};
 use crate::schema::kind::Loaded;
 use crate::schema::{Graph, Kind, Names, Origin, Release, Scale, SchemaError};
-use crate::yaml::{self, Document, Node, Object};
+use crate::text::Span;
+use crate::yaml::{self, Chunk, Document, Node, Object, Style};
 
 const KIND: &str = "CustomResourceDefinition";
 
@@ -19,53 +21,85 @@ pub fn is_crd(object: Object) -> bool {
 
 /// The kinds that the CRDs in an input define. What is wrong with a CRD is left for its own check to report.
 pub fn kinds_in(file: &str, text: &str, release: Release) -> Vec<Arc<Kind>> {
-    let may_define = |text: &str| memmem::find(text.as_bytes(), KIND.as_bytes()).is_some();
     if !may_define(text) {
         return Vec::new();
     }
     let file = Arc::new(SchemaFile { path: file.into(), text: text.into() });
     let chunks = yaml::split(text).into_iter().filter(|chunk| may_define(chunk.span.of(text)));
-    let documents = chunks.map(|chunk| Definitions::new(&file, yaml::parse(text, chunk), release));
-    documents.flat_map(|definitions| definitions.kinds()).flatten().collect()
+    let parts = chunks.flat_map(|chunk| Definitions::read(&file, chunk, release).parts());
+    parts.flatten().flat_map(|part| part.kinds).collect()
+}
+
+/// The CRDs in a schema file, all of which must parse.
+pub(super) fn parts(file: &Arc<SchemaFile>, release: Release) -> Result<Vec<Part>, SchemaError> {
+    let mut parts = Vec::new();
+    for chunk in yaml::split(&file.text).into_iter().filter(|_| may_define(&file.text)) {
+        let definitions = Definitions::read(file, chunk, release);
+        definitions.parses()?;
+        parts.extend(definitions.parts());
+    }
+    parts.into_iter().collect()
+}
+
+fn may_define(text: &str) -> bool {
+    memmem::find(text.as_bytes(), KIND.as_bytes()).is_some()
 }
 
 /// The CRDs in one document.
 struct Definitions {
     file: Arc<SchemaFile>,
+    chunk: Chunk,
+    /// The document, or its outline if schemas were set aside.
     document: Document,
+    /// Where in the chunk those are.
+    set_aside: Vec<Span>,
     release: Release,
 }
 
 impl Definitions {
-    fn new(file: &Arc<SchemaFile>, document: Document, release: Release) -> Arc<Self> {
-        Arc::new(Self { file: file.clone(), document, release })
+    fn read(file: &Arc<SchemaFile>, chunk: Chunk, release: Release) -> Arc<Self> {
+        let outline = skim::outline(chunk.span.of(&file.text)).and_then(|(outline, set_aside)| {
+            let document = yaml::documents(&outline).next()?;
+            is_sound_outline(&document, set_aside.len()).then_some((document, set_aside))
+        });
+        let (document, set_aside) = outline.unwrap_or_else(|| (yaml::parse(&file.text, chunk), Vec::new()));
+        Arc::new(Self { file: file.clone(), chunk, document, set_aside, release })
     }
 
-    /// One kind for each version of each CRD.
-    fn kinds(self: &Arc<Self>) -> Vec<Result<Arc<Kind>, SchemaError>> {
-        let mut kinds = Vec::new();
-        for (place, crd) in self.document.objects().into_iter().enumerate().filter(|&(_, crd)| is_crd(crd)) {
-            match versions(crd) {
-                Ok(versions) => kinds.extend(versions.iter().enumerate().map(|(nth, version)| {
-                    let definitions = self.clone();
-                    Ok(Arc::new(version.kind(move || definitions.load(place, nth))))
-                })),
-                Err((node, message)) => kinds.push(Err(self.file.error_at(offset_of(node, &[]), message))),
-            }
-        }
-        kinds
+    fn parses(&self) -> Result<(), SchemaError> {
+        self.document
+            .error()
+            .map_or(Ok(()), |error| Err(self.file.error_at(error.span.start(), error.message)))
+    }
+
+    /// One part for each CRD, with one kind for each of its versions.
+    fn parts(self: &Arc<Self>) -> Vec<Result<Part, SchemaError>> {
+        let part = |(place, crd): (usize, Object)| {
+            let versions =
+                versions(crd).map_err(|(node, message)| self.file.error_at(offset_of(node, &[]), message))?;
+            let kind = |(nth, version): (usize, &Version)| {
+                let definitions = self.clone();
+                Arc::new(version.kind(move || definitions.load(place, nth)))
+            };
+            let definitions = self.clone();
+            Ok(Part {
+                kinds: versions.iter().enumerate().map(kind).collect(),
+                is_taken_on_trust: !self.set_aside.is_empty(),
+                to_json: Box::new(move || Ok(definitions.to_json(place))),
+            })
+        };
+        let crds = self.document.objects().into_iter().enumerate().filter(|&(_, crd)| is_crd(crd));
+        crds.map(part).filter(|part| !part.as_ref().is_ok_and(|part| part.kinds.is_empty())).collect()
     }
 
     fn load(&self, place: usize, nth: usize) -> Loaded {
-        if let Some(error) = self.document.error() {
-            return Err(self.file.error_at(error.span.start(), error.message));
-        }
+        self.parses()?;
         let version = versions(self.document.objects()[place]).unwrap_or_default()[nth];
         let fail = |steps: &[String], message: &str| {
             self.file.error_at(offset_of(version.schema().unwrap_or(version.own), steps), message)
         };
         let mut schema = match version.schema() {
-            Some(schema) => schema.to_json(),
+            Some(schema) => self.in_full(schema),
             None if version.prunes() => return Err(fail(&[], "this version lacks `schema.openAPIV3Schema`")),
             None => json!({"type": "object"}),
         };
@@ -75,6 +109,48 @@ impl Definitions {
         let root = importer.import(&schema, dialect).map_err(|error| fail(&error.path, &error.message))?;
         Ok((Arc::new(Graph::new(importer.tables, self.release)), root))
     }
+
+    /// A value with the schemas that were set aside back in their places.
+    fn in_full(&self, node: Node) -> Value {
+        if let Some(span) = stand_in(node).and_then(|nth| self.set_aside.get(nth)) {
+            let text = span.of(self.chunk.span.of(&self.file.text));
+            return yaml::documents(text)
+                .find_map(|schema| Some(schema.root()?.to_json()))
+                .unwrap_or_default();
+        }
+        match node.value() {
+            yaml::Value::List => node.items().map(|item| self.in_full(item)).collect(),
+            yaml::Value::Map => node.entries().map(|entry| (entry.key(), self.in_full(entry))).collect(),
+            _ => node.to_json(),
+        }
+    }
+
+    /// Without what a cluster adds, which is large and may be private.
+    fn to_json(&self, place: usize) -> Value {
+        let crd = self.document.objects()[place];
+        let spec = crd.node.get("spec").map(|spec| self.in_full(spec));
+        json!({"apiVersion": crd.api_version, "kind": KIND, "metadata": {"name": crd.name()}, "spec": spec})
+    }
+}
+
+fn stand_in(node: Node) -> Option<usize> {
+    node.as_str()?.strip_prefix(skim::STAND_IN)?.parse().ok()
+}
+
+/// Whether what was set aside were the schemas of all the versions, and nothing else. Any message needs the
+/// real text, so an outline must also be free of faults.
+fn is_sound_outline(document: &Document, set_aside: usize) -> bool {
+    let mut met = BTreeSet::new();
+    let is_set_aside = |version: &Version| {
+        let schema = version
+            .schema()
+            .filter(|schema| schema.parent().is_some_and(|parent| parent.style() == Style::Block));
+        schema.and_then(stand_in)
+    };
+    let mut crds = document.objects().into_iter().filter(|&object| is_crd(object));
+    document.error().is_none()
+        && crds.all(|crd| versions(crd).map(|versions| met.extend(versions.iter().map(is_set_aside))).is_ok())
+        && met.into_iter().eq((0..set_aside).map(Some))
 }
 
 /// One version of a CRD. In `v1beta1`, what a version does not say for itself is said once for all.

@@ -38,7 +38,9 @@ impl ImportError {
 }
 
 /// The keywords that have a place in a record. The rest are kept as JSON.
-const RECORDED: [&str; 12] = [
+const RECORDED: [&str; 14] = [
+    METADATA_MARK,
+    NAME_MARK,
     "$ref",
     "additionalProperties",
     "description",
@@ -64,17 +66,24 @@ impl Importer {
     /// Imports a definition that `$ref`s reach by `name`, replacing any earlier one of that name.
     pub fn define(&mut self, name: &str, schema: &Value, dialect: Dialect) -> Result<u32, ImportError> {
         let node = self.import(schema, dialect)?;
-        let (name_text, slot) = (self.text(name), self.slot(name));
+        if schema.get(NAME_MARK).is_none() {
+            self.name(node, name);
+        }
+        let slot = self.slot(name);
+        self.tables.links[slot] = node.into();
+        Ok(node)
+    }
+
+    fn name(&mut self, node: u32, name: &str) {
+        let name_text = self.text(name);
         let record = &mut self.tables.nodes[node as usize];
         record.name = name_text;
         // OpenAPI v2 cannot say that these take more than one JSON type.
         if name.ends_with(".resource.Quantity") {
             (record.ty, record.keywords) = (Type::Quantity as u8, Run::default());
-        } else if name.ends_with(".runtime.RawExtension") || name.ends_with(".meta.v1.FieldsV1") {
+        } else if name.ends_with(".runtime.RawExtension") {
             (record.ty, record.flags) = (Type::Any as u8, record.flags & !flag::CLOSED);
         }
-        self.tables.links[slot] = node.into();
-        Ok(node)
     }
 
     /// The place in the links that `$ref`s to `name` go through.
@@ -121,7 +130,9 @@ impl Importer {
             keywords: self.text(&other_keywords(schema)),
         };
         self.tables.nodes.push(record);
-        Ok(self.tables.nodes.len() as u32 - 1)
+        let node = self.tables.nodes.len() as u32 - 1;
+        self.name(node, string(NAME_MARK));
+        Ok(node)
     }
 
     fn element(&mut self, schema: &Map<String, Value>, dialect: Dialect) -> Result<U32, ImportError> {
@@ -164,13 +175,15 @@ impl Importer {
 
 /// Marks a schema as standing for the bundled ObjectMeta. Importers add it; no public format has it.
 pub const METADATA_MARK: &str = "x-kubescry-metadata";
+/// Gives a schema the name of the built-in type that it stands for.
+pub const NAME_MARK: &str = "x-kubescry-name";
 
 fn run(start: usize, len: usize) -> Run {
     Run { start: U32::new(start as u32), len: U32::new(len as u32) }
 }
 
 /// OpenAPI v3 wraps a `$ref` in `allOf` so that a description can stand beside it.
-fn reference(schema: &Map<String, Value>) -> Option<&str> {
+pub(super) fn reference(schema: &Map<String, Value>) -> Option<&str> {
     let wrapped = || match schema.get("allOf")?.as_array()?.as_slice() {
         [only] => only.get("$ref"),
         _ => None,
@@ -250,7 +263,7 @@ fn other_keywords(schema: &Map<String, Value>) -> String {
     let is_wrapper = |key: &str| key == "allOf" && reference(schema).is_some();
     let mut others: Map<String, Value> = schema
         .iter()
-        .filter(|(key, _)| !RECORDED.contains(&key.as_str()) && *key != METADATA_MARK && !is_wrapper(key))
+        .filter(|(key, _)| !RECORDED.contains(&key.as_str()) && !is_wrapper(key))
         .map(|(key, value)| (key.clone(), value.clone()))
         .collect();
     // A required name with no property has no field record to carry the mark.

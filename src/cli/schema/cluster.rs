@@ -1,0 +1,128 @@
+//! Asks a cluster for its custom kinds through kubectl, so that every way of logging in works.
+
+use std::collections::BTreeSet;
+use std::io::{self, Seek};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use serde_json::Value;
+
+use super::{Fetched, parts_of_foreign, spinner};
+use crate::files::read_stream;
+use crate::files::store::Batch;
+use crate::schema::{Catalog, Release};
+use crate::text::words::inert;
+
+pub(super) fn pull(context: Option<&str>) -> anyhow::Result<Fetched> {
+    let mut cluster = Cluster { context, batch: Batch::default(), covered: BTreeSet::new() };
+    // The first call may ask the user to log in, so kubectl keeps the terminal for it.
+    let version = cluster.kubectl(&["get", "--raw", "/version", TIMEOUT], Stdio::inherit())?;
+    let version = version.context("kubectl cannot reach the cluster")?;
+    let current = || cluster.kubectl(&["config", "current-context"], Stdio::null()).ok().flatten();
+    let name =
+        context.map(String::from).or_else(current).unwrap_or_else(|| "cluster".into()).trim().to_owned();
+    match (cluster.add_crds()?, cluster.add_openapi()?) {
+        (Err(refusal), Err(_)) => bail!("the cluster gave neither its CRDs nor its OpenAPI: {refusal}"),
+        (Err(refusal), Ok(())) => note(&format!(
+            "used the cluster's OpenAPI, which lacks short names, in place of its CRDs: {refusal}"
+        )),
+        (Ok(()), Err(refusal)) => note(&format!("left out any kinds that have no CRD: {refusal}")),
+        (Ok(()), Ok(())) => {}
+    }
+    ensure!(!cluster.batch.is_empty(), "the cluster has no custom kinds, so nothing was stored");
+    let version: Value = serde_json::from_str(&version).unwrap_or_default();
+    let release = version["gitVersion"].as_str().and_then(|version| version.parse::<Release>().ok());
+    if let Some(release) = release.filter(|&release| release != Release::newest()) {
+        note(&format!(
+            "this cluster runs {release}; `--kube-version {release}` checks built-in kinds as it does"
+        ));
+    }
+    Ok(Fetched { batch: cluster.batch, origin: format!("context {name}"), usual_name: name })
+}
+
+const TIMEOUT: &str = "--request-timeout=120s";
+
+fn note(message: &str) {
+    eprintln!("kubescry: {}", inert(message));
+}
+
+/// What the cluster gave, or kubectl's words on why it did not.
+type Answer<T> = anyhow::Result<Result<T, String>>;
+
+struct Cluster<'c> {
+    context: Option<&'c str>,
+    batch: Batch,
+    /// The API versions that CRDs define.
+    covered: BTreeSet<String>,
+}
+
+impl Cluster<'_> {
+    fn add_crds(&mut self) -> Answer<()> {
+        let path = |version| format!("/apis/apiextensions.k8s.io/{version}/customresourcedefinitions");
+        match self.add(&path("v1"))? {
+            Err(refusal) if refusal.contains("NotFound") => self.add(&path("v1beta1")),
+            answer => Ok(answer),
+        }
+    }
+
+    /// Aggregated APIs have no CRDs, and a user who may not list CRDs may still read this.
+    fn add_openapi(&mut self) -> Answer<()> {
+        let index = self.get("/openapi/v3")?.ok().and_then(|text| serde_json::from_str::<Value>(&text).ok());
+        let Some(paths) = index.as_ref().and_then(|index| index["paths"].as_object()) else {
+            return self.add("/openapi/v2");
+        };
+        for api_version in paths.keys().filter_map(|path| path.strip_prefix("apis/")) {
+            let is_custom = api_version.split_once('/').is_some_and(|(group, _)| !is_built_in(group));
+            if is_custom
+                && !self.covered.contains(api_version)
+                && let Err(refusal) = self.add(&format!("/openapi/v3/apis/{api_version}"))?
+            {
+                note(&format!("left out {api_version}: {refusal}"));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn add(&mut self, path: &str) -> Answer<()> {
+        let text = match self.get(path)? {
+            Ok(text) => text,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let _progress = spinner(format!("Reading {}", inert(path)));
+        for part in parts_of_foreign(path, text)? {
+            self.batch.add(&part)?;
+            self.covered.extend(part.kinds.iter().map(|kind| kind.api_version()));
+        }
+        Ok(Ok(()))
+    }
+
+    fn get(&self, path: &str) -> Answer<String> {
+        let _progress = spinner(format!("Fetching {}", inert(path)));
+        let mut complaints = tempfile::tempfile()?;
+        let answer = self.kubectl(&["get", "--raw", path, TIMEOUT], complaints.try_clone()?.into())?;
+        complaints.rewind()?;
+        let complaints = read_stream(complaints)?.text;
+        Ok(answer.ok_or_else(|| complaints.trim().lines().last().unwrap_or("kubectl failed").into()))
+    }
+
+    /// What kubectl prints, if it succeeds.
+    fn kubectl(&self, arguments: &[&str], stderr: Stdio) -> anyhow::Result<Option<String>> {
+        let mut command = Command::new("kubectl");
+        command.args(self.context.map(|context| format!("--context={context}"))).args(arguments);
+        let mut child =
+            command.stdout(Stdio::piped()).stderr(stderr).spawn().map_err(|error| match error.kind() {
+                io::ErrorKind::NotFound => anyhow!("`schema pull` runs kubectl, which is not on the PATH"),
+                _ => anyhow!("cannot run kubectl: {error}"),
+            })?;
+        let printed = child.stdout.take().map(read_stream).transpose();
+        let has_succeeded = child.wait()?.success();
+        Ok(printed
+            .context("cannot read kubectl's answer")?
+            .filter(|_| has_succeeded)
+            .map(|contents| contents.text))
+    }
+}
+
+fn is_built_in(group: &str) -> bool {
+    Release::all().rev().flat_map(Catalog::bundled_kinds).any(|kind| kind.group() == group)
+}

@@ -1,0 +1,99 @@
+//! What the name and folder of a JSON Schema say about its kind.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use crate::schema::{Graph, Guess, Names, Release};
+
+pub(super) struct Named {
+    pub names: Names,
+    /// `service_v1.json` is how a CRD's schema is named, so it is no core Service.
+    pub may_be_built_in: bool,
+}
+
+/// The names that a file has by its path, if that is sure enough to leave the file unread until they are needed.
+pub fn sure_names(path: &Path) -> Option<Names> {
+    let is_sure = |names: &Names| !names.version.is_empty() || is_built_in_type(&names.kind);
+    let names = named(path).filter(|_| path.extension().is_some_and(|ending| ending == "json"))?.names;
+    Some(names).filter(is_sure).map(Names::with_likely_plural)
+}
+
+pub(super) fn named(path: &Path) -> Option<Named> {
+    let path = std::path::absolute(path).ok()?;
+    let stem = path.file_stem()?.to_str()?.to_ascii_lowercase();
+    let stem = stem.strip_suffix(".schema").unwrap_or(&stem);
+    let mut folders = path.ancestors().skip(1).filter_map(|folder| folder.file_name()?.to_str()).peekable();
+    let version_folder = folders.next_if(|folder| is_version(folder));
+    let (rest, version) = (stem.rsplit_once(['-', '_']).filter(|(_, version)| is_version(version)))
+        .unwrap_or((stem, version_folder.unwrap_or_default()));
+    let (kind, group) = match rest.split_once('_').or(rest.split_once('-')) {
+        Some((group, kind)) if is_group(group) => (kind, group),
+        Some(pair) if !version.is_empty() => pair,
+        _ => (rest, ""),
+    };
+    let (group, guess) = match folders.next().filter(|folder| is_group(folder)) {
+        _ if is_group(group) => (group, Guess::WholeGroup),
+        Some(folder) if group.is_empty() || folder.split('.').next() == Some(group) => {
+            (folder, Guess::WholeGroup)
+        }
+        _ if group.is_empty() => (group, Guess::NoGroup),
+        _ => (group, Guess::FirstLabel),
+    };
+    let is_word = kind.starts_with(|c: char| c.is_ascii_alphabetic())
+        && kind.chars().all(|c| c.is_ascii_alphanumeric());
+    let [group, version, kind] = [group, version, kind].map(|name| name.to_owned().into());
+    is_word.then(|| Named {
+        names: Names { group, version, kind, guess: Some(guess), ..Names::default() },
+        may_be_built_in: guess != Guess::NoGroup || !stem.contains('_'),
+    })
+}
+
+fn is_version(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'v', b'0'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_alphanumeric))
+}
+
+/// `cert-manager.io` is a group. `v1.34.0-standalone`, `schemas.d` and `.cache` are not.
+fn is_group(word: &str) -> bool {
+    let is_name = word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-'));
+    let ends_well = |(start, last): (&str, &str)| {
+        !start.is_empty() && last.len() > 1 && last.starts_with(|c: char| c.is_ascii_lowercase())
+    };
+    is_name && word.rsplit_once('.').is_some_and(ends_well)
+}
+
+/// Whether some release has a kind or a type of this name, which is in lower case.
+pub(super) fn is_built_in_type(name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        let types = Release::all().flat_map(|release| Graph::bundled(release).definitions());
+        let names: FxHashSet<&str> = types.map(|schema| schema.short_type_name()).collect();
+        names.into_iter().map(str::to_ascii_lowercase).collect()
+    });
+    NAMES.contains(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_layout_gives_its_names() {
+        let cases = [
+            ("/c/cert-manager.io/certificate_v1.json", "certificate cert-manager.io v1 WholeGroup"),
+            ("/c/example.com/v1beta1/widget.json", "widget example.com v1beta1 WholeGroup"),
+            ("/c/example.com_widget_v1.json", "widget example.com v1 WholeGroup"),
+            (
+                "/v1.34.0-standalone/certificate-cert-manager-v1.json",
+                "certificate cert-manager v1 FirstLabel",
+            ),
+            ("/1.22-strict/pod-v1.json", "pod  v1 NoGroup"),
+            ("/schemas.d/widget.json", "widget   NoGroup"),
+        ];
+        for (path, expected) in cases {
+            let Names { kind, group, version, guess, .. } = named(Path::new(path)).unwrap().names;
+            assert_eq!(format!("{kind} {group} {version} {:?}", guess.unwrap()), expected);
+        }
+        assert!(named(Path::new("/c/_definitions.json")).is_none());
+    }
+}
