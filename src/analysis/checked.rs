@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::diagnose::WORTH_THREADS;
-use super::{Facts, Terms, node_at};
+use super::{Offers, Outcome, Skip, Terms, node_at};
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
 use crate::text::{Edit, LineIndex, Span, apply_edits};
@@ -41,7 +41,8 @@ struct Part {
     defines: Vec<Arc<Kind>>,
     /// `None` from when it is read, or a kind that it uses changes, until it is checked.
     findings: Option<Findings>,
-    facts: Facts,
+    /// The rest of what checking it gave.
+    outcome: Outcome,
 }
 
 impl Part {
@@ -54,14 +55,14 @@ impl Part {
             defines: kinds_defined(text, chunk, base),
             document,
             findings: None,
-            facts: Facts::default(),
+            outcome: Outcome::default(),
         }
     }
 
     fn shift(&mut self, by: isize) {
         self.chunk.span = self.chunk.span.shifted(by);
         self.document.shift(by);
-        self.facts.shift(by);
+        self.outcome.facts.shift(by);
         self.findings.iter_mut().flat_map(|found| &mut found.diagnostics).for_each(|found| found.shift(by));
     }
 
@@ -162,9 +163,17 @@ impl Checked {
         self.check_stale_parts();
     }
 
-    /// Takes what is now known of the text's place in a project. This shows with the next catalogue.
-    pub fn set_terms(&mut self, terms: Terms) {
-        self.terms = terms;
+    /// Takes what the other files of its folder offer, which counts from the next check.
+    pub fn set_neighbours(&mut self, neighbours: Option<Arc<Offers>>) {
+        self.terms.neighbours = neighbours;
+    }
+
+    /// Why `check` would skip the text, in which case it has no problems.
+    pub fn skipped(&self) -> Option<Skip> {
+        let outcomes = || self.parts.iter().map(|part| &part.outcome);
+        let has_manifest = outcomes().any(|outcome| outcome.has_manifest);
+        let skipped = if has_manifest { None } else { outcomes().find_map(|outcome| outcome.skipped) };
+        self.terms.checker(&self.catalog).skips_text(has_manifest, skipped)
     }
 
     /// How many parts at the start and at the end are still among `chunks`, with the same text.
@@ -189,22 +198,25 @@ impl Checked {
         let checker = self.terms.checker(&self.catalog);
         let stale: Vec<&mut Part> = self.parts.iter_mut().filter(|part| part.findings.is_none()).collect();
         let check = |part: &mut Part| {
-            let outcome = checker.document(&self.text, &part.document);
-            (part.findings, part.facts) = (Some(outcome.findings), outcome.facts);
+            part.outcome = checker.document(&self.text, &part.document);
+            part.findings = Some(std::mem::take(&mut part.outcome.findings));
         };
         if is_worth_threads(stale.iter().map(|part| part.chunk)) {
             stale.into_par_iter().for_each(check);
         } else {
             stale.into_iter().for_each(check);
         }
-        self.between = checker.between(self.parts.iter().map(|part| &part.facts));
+        self.between = checker.between(self.parts.iter().map(|part| &part.outcome.facts));
         self.index_problems();
         self.revision += 1;
     }
 
     fn index_problems(&mut self) {
         let places = |part: usize| (0..self.diagnostics_of(part).len()).map(move |within| (part, within));
-        let mut problems: Vec<(usize, usize)> = (0..=self.parts.len()).flat_map(places).collect();
+        let mut problems: Vec<(usize, usize)> = match self.skipped() {
+            Some(_) => Vec::new(),
+            None => (0..=self.parts.len()).flat_map(places).collect(),
+        };
         problems.sort_by_key(|&(part, within)| self.diagnostics_of(part)[within].span);
         self.problems = problems;
         self.errors = self.problems().filter(|problem| problem.severity == Severity::Error).count();

@@ -55,7 +55,7 @@ pub struct Outcome {
     pub facts: Facts,
     /// Whether another CRD could change the findings.
     pub has_custom_kinds: bool,
-    has_manifest: bool,
+    pub(super) has_manifest: bool,
 }
 
 impl Outcome {
@@ -94,12 +94,18 @@ impl Checker<'_> {
             outcome.findings.diagnostics.extend(between);
             outcome.findings.diagnostics.sort_by_key(|found| found.span);
         }
-        match (self.role, outcome.skipped) {
-            _ if outcome.has_manifest => Outcome { skipped: None, ..outcome },
-            (_, Some(why)) | (Role::Likely(why), _) => {
-                Outcome { has_custom_kinds: outcome.has_custom_kinds, ..Outcome::skipped(why) }
-            }
-            _ => outcome,
+        match self.skips_text(outcome.has_manifest, outcome.skipped) {
+            Some(why) => Outcome { has_custom_kinds: outcome.has_custom_kinds, ..Outcome::skipped(why) },
+            None => Outcome { skipped: None, ..outcome },
+        }
+    }
+
+    /// Why a whole text is skipped, given whether any document is a manifest and why the first was skipped.
+    pub(super) fn skips_text(&self, has_manifest: bool, skipped: Option<Skip>) -> Option<Skip> {
+        match (self.role, skipped) {
+            _ if has_manifest => None,
+            (_, Some(why)) | (Role::Likely(why), _) => Some(why),
+            _ => None,
         }
     }
 

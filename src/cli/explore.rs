@@ -10,7 +10,7 @@ use clap::{Args, ColorChoice};
 
 use super::global::Global;
 use crate::analysis::{Target, TargetError};
-use crate::files;
+use crate::files::Input;
 use crate::schema::Catalog;
 use crate::tui::{self, App, Manifest, Options};
 
@@ -34,21 +34,27 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     let catalog = global.catalog()?;
     let mut app = App::new(catalog.clone());
+    app.policy = global.settings.policy.clone().into();
     let flags = global.clone();
     app.load_catalog =
         Arc::new(move |release| Global { kube_version: Some(release), ..flags.clone() }.catalog());
     let (inputs, fields): (Vec<&Path>, Vec<&Path>) =
         arguments.targets.iter().map(PathBuf::as_path).partition(|target| is_input(target, &catalog));
     match inputs.as_slice() {
-        [] if fields.is_empty() && !io::stdin().is_terminal() => open_piped(&mut app, catalog)?,
+        [] if fields.is_empty() && !io::stdin().is_terminal() => open_piped(&mut app)?,
         [] => {}
-        [input] => _ = app.show_manifest(read(input, catalog)?),
-        _ => bail!("the explorer opens one file at a time"),
+        [input] if !input.is_dir() => _ = app.show_manifest(read(&app, input)?),
+        several => {
+            if let Some(absent) = several.iter().find(|input| **input != Path::new("-") && !input.exists()) {
+                bail!("there is no file or folder {}", absent.display());
+            }
+            app.open_folder(several.iter().map(Into::into).collect(), global.settings.excluded.clone());
+        }
     }
     for field in fields {
         app.show_target(target(field, app.catalog())?);
     }
-    if app.manifest.is_none() && app.target().is_none() {
+    if inputs.is_empty() && app.manifest.is_none() && app.target().is_none() {
         app.pick_kind();
     }
     let options = Options { has_color: has_color(global.color), has_mouse: !arguments.no_mouse };
@@ -72,19 +78,16 @@ fn target(field: &Path, catalog: &Catalog) -> anyhow::Result<Target> {
     })
 }
 
-fn read(input: &Path, catalog: Catalog) -> anyhow::Result<Manifest> {
-    if input == Path::new("-") {
-        let contents = files::read_stream(io::stdin().lock()).context("cannot read standard input")?;
-        return Ok(Manifest::new(contents, None, catalog));
-    }
-    let contents = files::read_file(input).with_context(|| format!("cannot read {}", input.display()))?;
-    // A pipe such as `<(helm template .)` can be neither watched nor saved to.
-    Ok(Manifest::new(contents, input.is_file().then(|| input.into()), catalog))
+fn read(app: &App, path: &Path) -> anyhow::Result<Manifest> {
+    let input = Input::new(path.into(), true);
+    let terms = app.terms_finder()(&input, app.catalog());
+    Manifest::read(&input, terms, app.catalog().clone())
+        .with_context(|| format!("cannot read {}", input.name()))
 }
 
 /// Whoever pipes a manifest in means it to be shown, with or without the `-`.
-fn open_piped(app: &mut App, catalog: Catalog) -> anyhow::Result<()> {
-    let manifest = read(Path::new("-"), catalog)?;
+fn open_piped(app: &mut App) -> anyhow::Result<()> {
+    let manifest = read(app, Path::new("-"))?;
     if !manifest.text().is_empty() {
         app.show_manifest(manifest);
     }

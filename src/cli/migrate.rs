@@ -46,11 +46,11 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
         !found.inputs.is_empty() || !found.failures.is_empty(),
         "there is no YAML or JSON file there"
     );
-    let survey = Survey::new(found.inputs, global.catalog()?, global.settings.policy.clone());
+    let survey = Survey::new(found.inputs, global.catalog()?, global.settings.policy.clone().into());
     let mut session =
         Session { global, arguments, survey: &survey, log: prose::stderr(global), tally: Tally::default() };
     found.failures.iter().for_each(|failure| session.fail(failure));
-    for input in &survey.inputs {
+    for input in survey.inputs.iter() {
         match session.migrate(input) {
             Err(error) if error.is::<OutputError>() => return Err(error),
             Err(error) => session.fail(&format!("{error:#}")),
@@ -78,7 +78,8 @@ impl<Log: Write> Session<'_, Log> {
         let name = input.name();
         let contents = input.read().with_context(|| format!("cannot read {name}"))?;
         let defaults = if self.arguments.new_defaults { Defaults::TakeNew } else { Defaults::KeepOld };
-        let mut migrated = migrate_text(&contents.text, self.survey.checker(input), defaults);
+        let terms = self.survey.terms(input);
+        let mut migrated = migrate_text(&contents.text, terms.checker(&self.survey.catalog), defaults);
         // A folder may hold templates and YAML of other sorts, which `check` is there to judge.
         migrated.unread.retain(|_| input.is_named);
         match (self.arguments.write, input.is_stdin()) {

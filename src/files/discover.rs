@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{Contents, read_file, read_stream};
 
 /// A file, or standard input.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Input {
     pub path: PathBuf,
     /// Whether the user named it, rather than a folder that holds it.
@@ -105,7 +105,7 @@ fn is_file(entry: &DirEntry) -> bool {
     })
 }
 
-fn has_manifest_extension(path: &Path) -> bool {
+pub fn has_manifest_extension(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

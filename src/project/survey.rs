@@ -12,17 +12,18 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
-use crate::analysis::{Checker, Facts, Offers, Outcome, Policy, Role};
+use crate::analysis::{Checker, Facts, Offers, Outcome, Policy, Role, Terms};
 use crate::files::Input;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
 
+#[derive(Clone)]
 pub struct Survey {
-    pub inputs: Vec<Input>,
+    pub inputs: Arc<[Input]>,
     /// After [`Survey::run`], this includes the kinds that the inputs define.
     pub catalog: Catalog,
-    pub policy: Policy,
-    layout: Layout,
+    policy: Arc<Policy>,
+    layout: Arc<Layout>,
     /// By folder.
     offers: FxHashMap<PathBuf, Arc<Offers>>,
 }
@@ -44,14 +45,20 @@ struct Reading<T> {
 }
 
 impl Survey {
-    pub fn new(inputs: Vec<Input>, catalog: Catalog, policy: Policy) -> Self {
-        Self { layout: Layout::new(&inputs), inputs, catalog, policy, offers: FxHashMap::default() }
+    pub fn new(inputs: Vec<Input>, catalog: Catalog, policy: Arc<Policy>) -> Self {
+        Self {
+            layout: Layout::new(&inputs).into(),
+            inputs: inputs.into(),
+            catalog,
+            policy,
+            offers: FxHashMap::default(),
+        }
     }
 
     /// How `input` is to be checked.
-    pub fn checker(&self, input: &Input) -> Checker<'_> {
-        let neighbours = self.offers_beside(input).map(|offers| &**offers);
-        Checker { catalog: &self.catalog, policy: &self.policy, role: self.layout.role(input), neighbours }
+    pub fn terms(&self, input: &Input) -> Terms {
+        let (policy, neighbours) = (self.policy.clone(), self.offers_beside(input).cloned());
+        Terms { policy, role: self.layout.role(input), neighbours }
     }
 
     /// What the files of its folder offer, if a run has found that they prove a mistake.

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::detail::Detail;
+use super::folder::Folder;
 use super::follow::Marks;
 use super::keymap::{self, Action, Scope};
 use super::layout::Layout;
 use super::overlay::{Flow, Input, Overlay};
 use super::tree::Tree;
 use super::{Effect, Event, Manifest, pickers};
+use crate::analysis::Policy;
 use crate::schema::{Catalog, Release};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,9 @@ pub struct App {
     pub(super) base_catalog: Catalog,
     /// Gives those kinds for another release. It may read files, so only a job calls it.
     pub load_catalog: Arc<dyn Fn(Release) -> anyhow::Result<Catalog> + Send + Sync>,
+    /// The project's rule levels and the like.
+    pub policy: Arc<Policy>,
+    pub(super) folder: Option<Folder>,
     /// `None` before a kind is picked, and on an object that has no schema.
     pub(super) tree: Option<Tree>,
     pub manifest: Option<Manifest>,
@@ -55,6 +60,8 @@ impl App {
         Self {
             base_catalog: catalog,
             load_catalog: Arc::new(|release| Ok(Catalog::new(release))),
+            policy: Arc::default(),
+            folder: None,
             tree: None,
             manifest: None,
             focus: Pane::Tree,
@@ -121,6 +128,7 @@ impl App {
     /// Brings what is derived, such as scroll positions, in line with what changed.
     fn settle(&mut self) {
         self.settle_editing();
+        self.settle_folder();
         let layout = Layout::of(self);
         if let Some(manifest) = &mut self.manifest {
             manifest.settle(layout.manifest);

@@ -2,7 +2,7 @@
 
 use super::edit::Reach;
 use super::overlay::LineEdit;
-use super::{App, Key, Pane, pickers};
+use super::{App, Key, Pane, folder, pickers};
 
 /// When a key applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +113,7 @@ impl Binding {
 
 fn has_problems(app: &App) -> bool {
     app.manifest.as_ref().is_some_and(|manifest| manifest.checked.problems().len() > 0)
+        || app.folder_has_problems()
 }
 
 fn has_tree(app: &App) -> bool {
@@ -151,9 +152,9 @@ pub const BINDINGS: &[Binding] = {
     run(Manifest, "$ End", "Go to the end of the line", |app| app.move_cursor(|manifest| manifest.cursor_line().end())),
     run(Manifest, "/", "Find text", pickers::text).hint("find"),
     run(Panes, ":", "Pick a kind, by name, short name or group", pickers::kind).hint("kind"),
-    run(Panes, "o", "Open a manifest", pickers::file).hint_if("open", |app| app.manifest.is_none()),
+    run(Panes, "o", "Open a manifest; in a folder, list its files and objects", folder::open).hint_if("open", |app| app.manifest.is_none() || app.folder.is_some()),
     run(Panes, "Ctrl-f", "Find a field in every kind, by path or by words of its description", pickers::any_field).hint("search all"),
-    run(Panes, "p", "List the problems", pickers::problem).hint_if("list", has_problems),
+    run(Panes, "p", "List the problems; in a folder, those of every file", folder::problems).hint_if("list", has_problems),
     run(Panes, "}", "Go to the next object of the manifest", |app| app.step_object(true)),
     run(Panes, "{", "Go to the previous object", |app| app.step_object(false)),
     run(Panes, "@", "Pick an object of the manifest", pickers::object),

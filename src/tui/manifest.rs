@@ -1,13 +1,14 @@
 //! The open manifest: its checked text, where it came from, and the cursor.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use unicode_segmentation::GraphemeCursor;
 
 use super::canvas::{self, glyphs};
 use super::edit::Draft;
-use crate::analysis::{Checked, content_start};
-use crate::files::Contents;
+use crate::analysis::{Checked, Terms, content_start};
+use crate::files::{Contents, Input};
 use crate::schema::Catalog;
 use crate::text::Span;
 use crate::yaml::Node;
@@ -43,9 +44,20 @@ pub(super) struct Ghost {
 }
 
 impl Manifest {
-    /// The cursor starts on the first problem, or else on the first object.
     pub fn new(contents: Contents, path: Option<PathBuf>, catalog: Catalog) -> Self {
-        let checked = Checked::new(contents.text.clone(), catalog);
+        Self::under(Terms::default(), contents, path, catalog)
+    }
+
+    pub fn read(input: &Input, terms: Terms, catalog: Catalog) -> std::io::Result<Self> {
+        let contents = Arc::unwrap_or_clone(input.read()?);
+        // A pipe such as `<(helm template .)` can be neither watched nor saved to.
+        let path = (!input.is_stdin() && input.path.is_file()).then(|| input.path.clone());
+        Ok(Self::under(terms, contents, path, catalog))
+    }
+
+    /// The cursor starts on the first problem, or else on the first object.
+    pub fn under(terms: Terms, contents: Contents, path: Option<PathBuf>, catalog: Catalog) -> Self {
+        let checked = Checked::under(terms, contents.text.clone(), catalog);
         let problem = checked.problems().next().map(|problem| problem.span);
         let start = problem.or_else(|| Some(checked.objects().next()?.node.span())).unwrap_or_default();
         let mut manifest = Self {

@@ -8,6 +8,7 @@ mod canvas;
 mod detail;
 mod edit;
 mod event;
+mod folder;
 mod follow;
 mod headless;
 mod input;

@@ -7,7 +7,7 @@ use ratatui::layout::{Position, Rect};
 use super::keymap::Motion;
 use super::layout::Layout;
 use super::tree::Tree;
-use super::{App, Effect, Manifest, Mouse, MouseAction, Pane, pickers};
+use super::{App, Effect, Manifest, Mouse, MouseAction, Pane, folder, pickers};
 use crate::analysis::api_versions;
 use crate::schema::{Catalog, Kind, Release};
 use crate::text::Span;
@@ -41,6 +41,7 @@ impl App {
                     self.follow_cursor();
                 }
             }
+            _ if self.folder.is_some() => folder::open(self),
             (Pane::Tree, None) => pickers::kind(self),
             (Pane::Manifest, _) => {}
         }
@@ -115,6 +116,9 @@ impl App {
     }
 
     pub(super) fn step_problem(&mut self, is_forward: bool) {
+        if self.problem_beyond_cursor(is_forward).is_none() && self.step_to_other_file(is_forward) {
+            return;
+        }
         let Some(manifest) = &self.manifest else { return self.say(NO_MANIFEST) };
         let Some(last) = manifest.checked.problems().len().checked_sub(1) else {
             return self.say("there are no problems");

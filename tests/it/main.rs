@@ -8,6 +8,7 @@ mod completion;
 mod explain;
 mod fixes;
 mod folder;
+mod folder_view;
 mod history;
 mod history_views;
 mod migrate;

@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use rayon::prelude::*;
 
 use super::report::FileReport;
-use crate::analysis::{Applied, Checker, apply_safe_fixes};
+use crate::analysis::{Applied, apply_safe_fixes};
 use crate::files::{self, Input, Replacing};
 use crate::project::Survey;
 use crate::text::words::{counted, inert};
@@ -36,7 +36,8 @@ fn fix_file(survey: &Survey, input: &Input) -> anyhow::Result<Vec<Applied>> {
     }
     let contents = input.read().context("cannot read it again")?;
     let catalog = survey.catalog.with_crds_in(&input.name(), &contents.text);
-    let checker = Checker { catalog: &catalog, ..survey.checker(input) };
+    let terms = survey.terms(input);
+    let checker = terms.checker(&catalog);
     let (text, applied) = apply_safe_fixes(&contents.text, |text| checker.text(text).findings.diagnostics);
     if !applied.is_empty() {
         files::save(&input.path, &text, &contents, Replacing::WhatWasRead)?;

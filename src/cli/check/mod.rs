@@ -68,7 +68,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut found = files::discover(targets, global.settings.excluded.as_ref());
     let mut policy = global.settings.policy.clone();
     policy.allows_placeholders = arguments.placeholders.unwrap_or(policy.allows_placeholders);
-    let mut survey = Survey::new(found.inputs, global.catalog()?, policy);
+    let mut survey = Survey::new(found.inputs, global.catalog()?, policy.into());
     let progress = Progress::new(survey.inputs.len());
     let mut files = survey.run(|file| {
         progress.advance();

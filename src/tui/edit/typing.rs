@@ -1,7 +1,7 @@
 //! What the keys do after `i`.
 
 use super::Typing;
-use crate::analysis::{break_line, content_start, outer_column, place_dash, word_at};
+use crate::analysis::{Terms, break_line, content_start, outer_column, place_dash, word_at};
 use crate::files::Contents;
 use crate::text::{Edit, Span, line_around, newline_at, offset_after};
 use crate::tui::keymap::Motion;
@@ -118,7 +118,8 @@ impl App {
     /// With no manifest open this starts an empty one. From the tree it goes to the selected field's value.
     pub fn start_typing(&mut self) {
         if self.manifest.is_none() {
-            self.show_manifest(Manifest::new(Contents::default(), None, self.base_catalog.clone()));
+            let terms = Terms { policy: self.policy.clone(), ..Terms::default() };
+            self.show_manifest(Manifest::under(terms, Contents::default(), None, self.base_catalog.clone()));
         }
         let is_from_tree = self.focus != Pane::Manifest;
         if is_from_tree && self.manifest.as_ref().is_some_and(|manifest| manifest.ghost.is_some()) {

@@ -146,6 +146,24 @@ impl<T: 'static> Picker<T> {
         }
     }
 
+    /// [`Picker::refresh`] for when the choices have changed under the user, whose selection stays.
+    pub fn renew(&mut self, app: &mut App) {
+        let selected =
+            self.shown.get(self.selected).filter(|_| self.selected > 0).map(|&at| &self.choices[at]);
+        let (selected, scroll) =
+            (selected.map(|choice| (choice.label.clone(), choice.note.clone())), self.scroll);
+        self.refresh(app);
+        let Some((label, note)) = selected else { return };
+        let alike = self
+            .shown
+            .iter()
+            .map(|&at| &self.choices[at])
+            .enumerate()
+            .filter(|(_, choice)| choice.label == label);
+        self.selected = alike.min_by_key(|(_, choice)| choice.note != note).map_or(0, |(row, _)| row);
+        self.scroll = scroll;
+    }
+
     fn show(&mut self, choices: Vec<Choice<T>>) {
         (self.shown, self.choices) = ((0..choices.len()).collect(), choices);
         (self.selected, self.scroll, self.is_waiting) = (0, 0, false);

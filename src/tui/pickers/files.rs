@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::analysis::Matcher;
-use crate::files::read_file;
-use crate::tui::{App, Choice, Effect, Manifest, Picker};
+use crate::files::{Input, has_manifest_extension};
+use crate::tui::{App, Choice, Effect, Picker};
 
 const MOST_SHOWN: usize = 200;
 
@@ -53,32 +53,15 @@ fn open_picker(app: &mut App, query: String) {
 impl App {
     /// Reads a file and shows it, in place of the open manifest.
     pub fn open_file(&mut self, path: PathBuf) {
-        self.unless_unsaved(|app| app.read_and_show(path));
+        self.open_input(Input::new(path, true), |_| {});
     }
-
-    fn read_and_show(&mut self, path: PathBuf) {
-        self.request(Effect::io(move |post| {
-            let read = read_file(&path);
-            post.send(move |app| match read {
-                Ok(contents) => {
-                    _ = app.show_manifest(Manifest::new(contents, Some(path), app.base_catalog.clone()))
-                }
-                Err(error) => app.complain(format!("cannot read `{}`: {error}", path.display())),
-            });
-        }));
-    }
-}
-
-fn is_manifest_name(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|found| ["yaml", "yml", "json"].iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
 fn manifests_here() -> Vec<PathBuf> {
     /// Someone who starts in their home folder should not wait for all of it.
     const MOST_VISITED: usize = 50_000;
     let entries = ignore::Walk::new(".").take(MOST_VISITED).flatten().map(ignore::DirEntry::into_path);
-    let manifests = entries.filter(|path| is_manifest_name(path) && path.is_file());
+    let manifests = entries.filter(|path| has_manifest_extension(path) && path.is_file());
     let mut paths: Vec<PathBuf> =
         manifests.map(|path| path.strip_prefix(".").unwrap_or(&path).into()).collect();
     paths.sort_by_cached_key(|path| (path.components().count(), path.clone()));
@@ -114,7 +97,7 @@ fn completions(typed: &str) -> Vec<Choice<Chosen>> {
         let is_folder = path.is_dir();
         let label = format!("{folder}{name}{}", if is_folder { "/" } else { "" });
         let folder = is_folder.then(|| label.clone());
-        (is_folder || is_manifest_name(&path)).then(|| Choice::new(label, "", Chosen { path, folder }))
+        (is_folder || has_manifest_extension(&path)).then(|| Choice::new(label, "", Chosen { path, folder }))
     };
     let mut choices: Vec<_> = entries.filter_map(completion).collect();
     choices.sort_by(|a, b| a.label.cmp(&b.label));

@@ -9,7 +9,7 @@ use crate::tui::{App, keymap, prose, theme};
 use crate::validate::Severity;
 
 pub fn header(app: &App, canvas: &mut Canvas) {
-    let end = canvas.line_right(1, 0, &totals(app));
+    let end = canvas.line_right(1, 0, &totals(app).into_iter().chain(app.folder_totals()).collect());
     let mut canvas = canvas.up_to(end.saturating_sub(1));
     let mut x = canvas.text(1, 0, "kubescry", theme::TITLE);
     x = canvas.text(x, 0, " · ", theme::FAINT);
@@ -27,11 +27,14 @@ fn totals(app: &App) -> Line<'static> {
     let Some(checked) = app.manifest.as_ref().map(|manifest| &manifest.checked) else {
         return Line::default();
     };
+    if checked.skipped().is_some() {
+        return Span::styled("not checked", theme::FAINT).into();
+    }
     if checked.problems().len() == 0 && app.manifest.as_ref().is_some_and(|m| m.draft.is_holding_back()) {
-        return Line::styled("…", theme::FAINT);
+        return Span::styled("…", theme::FAINT).into();
     }
     if checked.problems().len() == 0 && checked.objects().next().is_some() {
-        return Line::styled("✓ no problems", theme::GOOD);
+        return Span::styled("✓ no problems", theme::GOOD).into();
     }
     let found =
         [Severity::Error, Severity::Warning].into_iter().filter(|&severity| checked.count(severity) > 0);

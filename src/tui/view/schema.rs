@@ -33,6 +33,9 @@ pub fn draw(app: &App, layout: &Layout, canvas: &mut Canvas) {
 }
 
 fn why_no_tree(app: &App) -> String {
+    if let Some(why) = app.manifest.as_ref().and_then(|manifest| manifest.checked.skipped()) {
+        return format!("This file is not checked, because {}.", why.reason());
+    }
     match app.manifest.as_ref().and_then(|manifest| manifest.checked.object_at(manifest.anchor)) {
         Some(object) if !object.kind.is_empty() => format!(
             "There is no schema for {}. If it is a custom resource, give its CRD with `--schema`.\n\n\

@@ -1,0 +1,238 @@
+//! The folder's two lists: its files and objects, and its problems.
+
+use std::cmp::Reverse;
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span as Styled};
+
+use super::{File, Folder, Landing, counts};
+use crate::analysis::{Brief, Digest, Matcher};
+use crate::tui::{App, Choice, Flow, Picker, pickers, prose, theme};
+use crate::validate::{Rule, Severity};
+
+/// Scoring or listing more than this would delay the key, and one more letter will narrow them down.
+const MOST_RANKED: usize = 2000;
+
+#[derive(Clone, Copy)]
+enum Chosen {
+    File(usize),
+    /// A file, and the offset of an object or a problem in it.
+    Place(usize, usize),
+    /// A file outside the folder.
+    Other,
+}
+
+/// The folder's files, or with no folder the ordinary way to open one.
+pub fn open(app: &mut App) {
+    if app.folder.is_none() {
+        return pickers::file(app);
+    }
+    // What other programs have done to the folder shows up here.
+    if app.folder.as_ref().is_some_and(|folder| !folder.is_scanning) {
+        app.scan_folder();
+    }
+    let picker = picker("Files").with_placeholder("a file, or an object such as Deployment/web").of_paths();
+    show(app, picker, find_files);
+}
+
+pub fn problems(app: &mut App) {
+    if app.folder.is_none() || app.is_outside_folder() {
+        return pickers::problem(app);
+    }
+    if !app.folder_has_problems()
+        && app.manifest.as_ref().is_none_or(|open| open.checked.problems().len() == 0)
+    {
+        return app.say("there are no problems");
+    }
+    show(
+        app,
+        picker("Problems in all files").with_placeholder("words of a message, a file or a rule"),
+        find_problems,
+    );
+}
+
+/// Shows in an open list what has been found since it was filled.
+pub(super) fn renew(app: &mut App) {
+    app.with_overlay(|picker: &mut Picker<Chosen>, app| {
+        picker.renew(app);
+        Flow::Stay
+    });
+}
+
+fn picker(title: &str) -> Picker<Chosen> {
+    let picker = Picker::new(title, Vec::new(), |app, chosen| match chosen {
+        Chosen::File(at) => app.open_in_folder(at, Landing::FirstProblem),
+        Chosen::Place(at, offset) => app.open_in_folder(at, Landing::Offset(offset)),
+        Chosen::Other => pickers::file(app),
+    });
+    picker.with_preview(preview)
+}
+
+fn show(app: &mut App, picker: Picker<Chosen>, find: fn(&Folder, &Matcher) -> Vec<Choice<Chosen>>) {
+    let picker = picker.searching(app, move |query, app| {
+        app.note_open_file();
+        Some(app.folder.as_ref().map(|folder| find(folder, &Matcher::new(query))).unwrap_or_default())
+    });
+    app.open(picker);
+}
+
+impl App {
+    /// Has the lists show the open file as it is now, saved or not.
+    fn note_open_file(&mut self) {
+        if let (Some(folder), Some(manifest)) = (&mut self.folder, &self.manifest)
+            && let Some(at) = folder.place_of(manifest)
+        {
+            let checked = &manifest.checked;
+            let mut digest = Digest::new(checked.text(), checked.problems(), checked.skipped());
+            digest.add_objects(checked.objects());
+            folder.files[at].state = Some(Ok(digest));
+        }
+    }
+}
+
+/// With no query, the files that need attention come first and those that are skipped last.
+fn find_files(folder: &Folder, matcher: &Matcher) -> Vec<Choice<Chosen>> {
+    let mut found: Vec<(&str, Chosen)> = Vec::new();
+    for (at, file) in folder.files.iter().enumerate() {
+        let objects =
+            file.digest().filter(|_| !matcher.is_empty()).into_iter().flat_map(|digest| &digest.objects);
+        let objects = objects.map(|(label, offset)| (label.as_str(), Chosen::Place(at, *offset)));
+        let all = std::iter::once((file.name.as_str(), Chosen::File(at))).chain(objects);
+        found.extend(all.filter(|(label, _)| matcher.may_match(label, &[])));
+    }
+    let file_of = |chosen| match chosen {
+        Chosen::File(at) | Chosen::Place(at, _) => &folder.files[at],
+        Chosen::Other => &folder.files[0],
+    };
+    found.sort_by_key(|&(_, chosen)| urgency(file_of(chosen)));
+    if !matcher.is_empty() {
+        found.truncate(MOST_RANKED);
+        found.sort_by_cached_key(|&(label, chosen)| {
+            let name = label.rsplit('/').next().unwrap_or(label);
+            (
+                urgency(file_of(chosen)) == SKIPPED,
+                Reverse(matcher.rank(label, &[]).max(matcher.rank(name, &[]))),
+            )
+        });
+    }
+    let marks: Vec<Styled> = found.iter().map(|&(_, chosen)| mark(file_of(chosen))).collect();
+    let width = marks.iter().map(|mark| mark.content.chars().count()).max().unwrap_or(0) + 2;
+    let choice = |(row, ((label, chosen), mark)): (usize, ((&str, Chosen), Styled<'static>))| {
+        const HIGHLIGHTED: usize = 200;
+        let file = file_of(chosen);
+        let note = if matches!(chosen, Chosen::File(_)) { contents(file) } else { file.name.clone() };
+        let matched =
+            if row < HIGHLIGHTED && !matcher.is_empty() { matcher.offsets(label) } else { Vec::new() };
+        let mark = Styled::styled(format!("{:width$}", mark.content), mark.style);
+        Choice { mark, matched, ..Choice::new(label, note, chosen) }
+    };
+    let other =
+        Choice { mark: " ".repeat(width).into(), ..Choice::new("Open another file…", "", Chosen::Other) };
+    found
+        .into_iter()
+        .zip(marks)
+        .enumerate()
+        .map(choice)
+        .chain(folder.survey.is_some().then_some(other))
+        .collect()
+}
+
+const SKIPPED: u8 = 3;
+
+fn urgency(file: &File) -> u8 {
+    match &file.state {
+        Some(Err(_)) => 0,
+        Some(Ok(digest)) if digest.errors > 0 => 0,
+        Some(Ok(digest)) if digest.has_mistakes() => 1,
+        Some(Ok(digest)) if digest.skipped.is_some() => SKIPPED,
+        _ => 2,
+    }
+}
+
+fn mark(file: &File) -> Styled<'static> {
+    match &file.state {
+        None => Styled::styled("…", theme::FAINT),
+        Some(Err(_)) => Styled::styled("✗", theme::ERROR),
+        Some(Ok(digest)) if digest.skipped.is_some() => Styled::styled("-", theme::FAINT),
+        Some(Ok(digest)) if digest.problems.is_empty() => Styled::styled("✓", theme::GOOD),
+        Some(Ok(digest)) => {
+            let (words, styles): (Vec<_>, Vec<_>) = counts(digest.errors, digest.warnings()).unzip();
+            Styled::styled(words.join(" "), styles[0])
+        }
+    }
+}
+
+fn contents(file: &File) -> String {
+    match file.state.as_ref().map(|state| state.as_ref().map(|digest| (digest.skipped, &digest.objects[..])))
+    {
+        Some(Err(_)) => "unreadable".into(),
+        Some(Ok((Some(_), _))) => "skipped".into(),
+        Some(Ok((_, [(only, _)]))) => only.clone(),
+        Some(Ok((_, [(first, _), rest @ ..]))) => format!("{first} +{}", rest.len()),
+        _ => String::new(),
+    }
+}
+
+/// Errors first, and kinds without a schema last.
+fn find_problems(folder: &Folder, matcher: &Matcher) -> Vec<Choice<Chosen>> {
+    let mut found: Vec<(usize, &Brief)> = Vec::new();
+    for (at, file) in folder.files.iter().enumerate() {
+        let matches = |problem: &&Brief| {
+            matcher
+                .may_match("", &[&problem.message, &file.name, problem.rule.name(), problem.severity.name()])
+        };
+        let problems = file.digest().into_iter().flat_map(|digest| &digest.problems);
+        found.extend(problems.filter(matches).map(|problem| (at, problem)));
+    }
+    found.sort_by_key(|(_, problem)| (problem.severity, problem.rule == Rule::NoSchema));
+    let choice = |(at, problem): (usize, &Brief)| {
+        let place = format!("{}:{}", folder.files[at].name, problem.line);
+        let choice = Choice::new(&problem.message, place, Chosen::Place(at, problem.offset));
+        Choice { mark: symbol(problem.severity), ..choice }
+    };
+    found.into_iter().take(MOST_RANKED * 10).map(choice).collect()
+}
+
+fn symbol(severity: Severity) -> Styled<'static> {
+    let (symbol, style) = theme::severity(severity);
+    Styled::styled(format!("{symbol} "), style)
+}
+
+/// The file's problems from the chosen place on, each under its line, and then its objects.
+fn preview(app: &App, chosen: &Chosen, area: Rect) -> Vec<Line<'static>> {
+    let (width, height) = (usize::from(area.width), usize::from(area.height));
+    let (at, from) = match *chosen {
+        Chosen::File(at) => (at, 0),
+        Chosen::Place(at, offset) => (at, offset),
+        Chosen::Other => return prose::sentence("Any manifest, by its name or path.", theme::FAINT, width),
+    };
+    let Some(file) = app.folder.as_ref().and_then(|folder| folder.files.get(at)) else { return Vec::new() };
+    let mut lines = vec![Line::styled(crate::tui::canvas::tail(&file.name, width), theme::STRONG)];
+    match &file.state {
+        None => {}
+        Some(Err(why)) => lines.extend(prose::sentence(why, theme::ERROR, width)),
+        Some(Ok(Digest { skipped: Some(why), .. })) => {
+            lines.extend(prose::sentence(
+                &format!("Not checked, because {}.", why.reason()),
+                theme::FAINT,
+                width,
+            ));
+        }
+        Some(Ok(digest)) => {
+            for problem in digest.problems.iter().filter(|problem| problem.offset >= from).take(height) {
+                let style = theme::severity(problem.severity).1;
+                let number = Styled::styled(format!("{:>4}  ", problem.line), theme::FAINT);
+                lines.push(Line::from_iter([number, problem.excerpt.clone().into()]));
+                let lead = Styled::styled(format!("    {}", symbol(problem.severity).content), style);
+                lines.extend(prose::wrap(
+                    lead,
+                    &prose::marked_up(&problem.message, style, theme::STRONG),
+                    width,
+                ));
+            }
+            let objects = digest.objects.iter().filter(|(_, offset)| *offset >= from).take(height);
+            lines.extend(objects.map(|(label, _)| Line::styled(format!("      {label}"), theme::FAINT)));
+        }
+    }
+    lines
+}
