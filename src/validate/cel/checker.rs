@@ -9,6 +9,7 @@ use super::cost::{self, Estimate, Place, total};
 use super::parse::{self, ParseError};
 use super::signatures::{self, Signature};
 use super::types::{Declared, Type};
+use crate::text::words::closest;
 use crate::validate::{go_regex, go_time};
 
 const TYPE_NAMES: [&str; 11] =
@@ -32,16 +33,33 @@ pub struct Checked {
 
 /// Checks an expression that must give a `wanted`. `Ok(None)` means that we cannot tell.
 pub fn check(source: &str, wanted: &Type, scope: &Scope) -> Result<Option<Checked>, String> {
-    let expression = match parse::parse(source) {
-        Ok(expression) => expression,
-        Err(ParseError::Syntax(message)) => return Err(message),
-        Err(ParseError::TooDeep) => return Ok(None),
-    };
-    let found = Checker { scope, locals: Vec::new(), in_format: false }.expression(&expression)?;
+    let Some(expression) = parsed(source)? else { return Ok(None) };
+    let found =
+        Checker { scope, locals: Vec::new(), has_self: true, in_format: false }.expression(&expression)?;
     if !found.ty.is(wanted) {
         return Err(format!("it gives {}, and must give {wanted}", found.ty));
     }
     Ok(Some(Checked { cost: found.cost, uses_old_self: parse::mentions(&expression, "oldSelf") }))
+}
+
+/// The type of an expression that sees `variables` and no `self`. `Ok(None)` means that we cannot tell.
+pub(super) fn type_with(
+    source: &str,
+    variables: &[(&str, Type)],
+    release: u16,
+) -> Result<Option<Type>, String> {
+    let Some(expression) = parsed(source)? else { return Ok(None) };
+    let scope = Scope { this: &Declared::scalar(Type::Dyn, 0, 0), optional_old_self: false, release };
+    let locals = variables.iter().map(|(name, ty)| (*name, Estimate::new(ty.clone(), 1))).collect();
+    Ok(Some(Checker { scope: &scope, locals, has_self: false, in_format: false }.expression(&expression)?.ty))
+}
+
+fn parsed(source: &str) -> Result<Option<IdedExpr>, String> {
+    match parse::parse(source) {
+        Ok(expression) => Ok(Some(expression)),
+        Err(ParseError::Syntax(message)) => Err(message),
+        Err(ParseError::TooDeep) => Ok(None),
+    }
 }
 
 type Outcome = Result<Estimate, String>;
@@ -49,6 +67,7 @@ type Outcome = Result<Estimate, String>;
 struct Checker<'a> {
     scope: &'a Scope<'a>,
     locals: Vec<(&'a str, Estimate)>,
+    has_self: bool,
     /// The list given to `format` is the only one that may mix types.
     in_format: bool,
 }
@@ -78,10 +97,16 @@ impl<'a> Checker<'a> {
         let this = self.scope.this;
         let ty = match name {
             "oldSelf" if self.scope.optional_old_self => Type::Optional(this.ty.clone().into()),
-            "self" | "oldSelf" => this.ty.clone(),
+            "self" | "oldSelf" if self.has_self => this.ty.clone(),
             _ if TYPE_NAMES.contains(&name) => Type::TYPE,
             _ if this.ty.field(name).is_some() => {
                 return Err(format!("`{name}` is not defined; write `self.{name}`"));
+            }
+            _ if let Some(meant) = closest(name, self.locals.iter().map(|(local, _)| *local)) => {
+                return Err(format!("`{name}` is not defined; did you mean `{meant}`?"));
+            }
+            "params" if self.local("request").is_some() => {
+                return Err("`params` needs a policy with a `paramKind`".into());
             }
             _ => return Err(format!("`{name}` is not defined")),
         };
@@ -97,6 +122,11 @@ impl<'a> Checker<'a> {
         {
             return Ok(Estimate { size: Some(1), ..Estimate::new(Type::TYPE, 1) });
         }
+        if let Expr::Ident(name) = &select.operand.expr
+            && let Some(dotted) = self.local(&format!("{name}.{}", select.field)).filter(|_| !select.test)
+        {
+            return Ok(dotted.clone());
+        }
         let operand = self.expression(&select.operand)?;
         let ty = field_type(&operand.ty, &select.field)?;
         if select.test {
@@ -107,7 +137,25 @@ impl<'a> Checker<'a> {
         Ok(Estimate { place, ..Estimate::new(ty, cost) })
     }
 
+    /// `cel.bind(name, value, body)`, which only device selectors have.
+    fn binding(&mut self, call: &'a CallExpr) -> Option<Outcome> {
+        let (Expr::Ident(space), [name, value, body]) = (&call.target.as_ref()?.expr, &call.args[..]) else {
+            return None;
+        };
+        let Expr::Ident(name) = &name.expr else { return None };
+        (space == "cel" && call.func_name == "bind" && self.local("device").is_some()).then(|| {
+            let value = self.expression(value)?;
+            self.locals.push((name, value));
+            let outcome = self.expression(body);
+            self.locals.pop();
+            outcome
+        })
+    }
+
     fn call(&mut self, call: &'a CallExpr) -> Outcome {
+        if let Some(outcome) = self.binding(call) {
+            return outcome;
+        }
         let Some((name, signatures)) = signatures::resolve(call) else {
             let kind = if call.target.is_some() { "method" } else { "function" };
             return Err(format!("the server has no {kind} `{}` that takes these arguments", call.func_name));
@@ -282,7 +330,7 @@ fn field_type(operand: &Type, name: &str) -> Result<Type, String> {
         Type::Map(entry) => Ok(entry.1.clone()),
         Type::Dyn | Type::Free => Ok(operand.clone()),
         Type::Object(fields) => operand.field(name).map(|field| field.ty.clone()).ok_or_else(|| {
-            let closest = crate::text::words::closest(name, fields.iter().map(|(name, _)| name.as_str()));
+            let closest = closest(name, fields.iter().map(|(name, _)| name.as_str()));
             let hint = closest.map(|field| format!("; did you mean `{field}`?")).unwrap_or_default();
             format!("the schema has no field `{name}` with a type there{hint}")
         }),

@@ -6,6 +6,7 @@
 mod budget;
 mod checker;
 mod cost;
+mod environment;
 mod library;
 mod parse;
 mod rewrite;
@@ -19,17 +20,10 @@ use ::cel::{Context, ExecutionError, IdedExpr};
 
 pub use self::budget::Budget;
 pub use self::checker::{Checked, Scope, check};
+pub use self::environment::Environment;
 pub use self::parse::ParseError;
 pub use self::types::{Declared, Type};
 pub use self::value::{Identity, Value};
-
-/// Why the server would refuse `source` before looking at any type, if it would.
-pub fn parse_error(source: &str) -> Option<String> {
-    match parse::parse(source) {
-        Err(ParseError::Syntax(message)) => Some(message),
-        Ok(_) | Err(ParseError::TooDeep) => None,
-    }
-}
 
 /// Why an expression gave no result.
 #[derive(Debug, PartialEq, Eq)]

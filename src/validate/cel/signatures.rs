@@ -66,6 +66,15 @@ const TABLE: &str = "
     isURL: string -> bool
     .getScheme .getHost .getHostname .getPort .getEscapedPath: kubernetes.URL -> string
     .getQuery: kubernetes.URL -> map<string,list<string>>
+    .path: authorization.Authorizer string -> authorization.PathCheck
+    .group: authorization.Authorizer string -> authorization.GroupCheck
+    .serviceAccount: authorization.Authorizer string string -> authorization.Authorizer
+    .resource: authorization.GroupCheck string -> authorization.ResourceCheck
+    .subresource .namespace .name: T string -> T for authorization.ResourceCheck
+    .fieldSelector .labelSelector: T string -> T for authorization.ResourceCheck
+    .check: T string -> authorization.Decision for authorization.PathCheck authorization.ResourceCheck
+    .allowed .errored: authorization.Decision -> bool
+    .reason .error: authorization.Decision -> string
     29
     _?._: A string -> dyn
     _[?_]: T int -> optional<A> for list<A> optional<list<A>>

@@ -133,7 +133,7 @@ fn the_type_check_explains_itself() {
     ] {
         assert_eq!(type_check(rule, 34), Err(message.into()), "{rule}");
     }
-    assert!(parse_error("self.a &&").is_some());
+    assert!(matches!(Program::compile("self.a &&"), Err(ParseError::Syntax(_))));
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Type {
     pub const INT: Self = Self::Named("int");
     pub const STRING: Self = Self::Named("string");
     pub const TIMESTAMP: Self = Self::Named("google.protobuf.Timestamp");
-    pub(super) const NULL: Self = Self::Named("null_type");
+    pub const NULL: Self = Self::Named("null_type");
     pub(super) const TYPE: Self = Self::Named("type");
     pub(super) const UINT: Self = Self::Named("uint");
 

@@ -9,6 +9,7 @@ mod seen;
 mod teaching;
 pub mod vocabulary;
 
+mod admission_policy;
 mod apiextensions;
 mod authentication;
 mod autoscaling;
@@ -44,6 +45,7 @@ mod storage;
 mod volume_files;
 mod volume_mounts;
 mod volume_sources;
+mod webhook;
 mod workloads;
 
 pub(super) use engine::TypedValues;
@@ -53,6 +55,7 @@ const ALL: &[&[vocabulary::TypeRules]] = &[
     // One line for each file, by name.
     apiextensions::RULES,
     apiextensions::SCHEMA_RULES,
+    admission_policy::RULES,
     authentication::RULES,
     autoscaling::RULES,
     cluster::RULES,
@@ -83,5 +86,6 @@ const ALL: &[&[vocabulary::TypeRules]] = &[
     volume_files::RULES,
     volume_mounts::RULES,
     volume_sources::RULES,
+    webhook::RULES,
     workloads::RULES,
 ];

@@ -58,7 +58,7 @@ pub const RULES: &[TypeRules] = &[
             .since(27),
             field("storageClassName", &[Is(DNS_SUBDOMAIN)]),
             pointer("volumeMode", &[DefaultsTo("Filesystem"), OneOf(&["Filesystem", "Block"])]),
-            field("volumeAttributesClassName", &[Is(DNS_SUBDOMAIN)]).since(34),
+            field("volumeAttributesClassName", &[Is(DNS_SUBDOMAIN)]).except_in(INLINE).since(34),
         ],
     ),
     rules(&["core.PersistentVolumeSpec"], VOLUME),
@@ -98,7 +98,8 @@ pub const RULES: &[TypeRules] = &[
 ];
 
 const VOLUME: &[Clause] = &[
-    object(&[ExactlyOneOf(SOURCES)]),
+    object(&[ExactlyOneOf(SOURCES)]).when("flexVolume", &[""]),
+    pointer("flexVolume", &[Check("no other source may be set", beside_flex_volume)]),
     pointer("capacity.storage", &[Required, POSITIVE_QUANTITY]).only_in(STANDALONE),
     field("capacity", &[Note("needs `storage`, more than 0"), Keys(STORAGE_ONLY)]).only_in(STANDALONE),
     field(
@@ -108,7 +109,7 @@ const VOLUME: &[Clause] = &[
     .only_in(STANDALONE),
     pointer("nodeAffinity", &[Required]).unless("local", &[""]).only_in(STANDALONE),
     pointer("iscsi.initiatorName", &[Check("", iscsi_interface_fits)]).only_in(STANDALONE),
-    pointer("volumeAttributesClassName", &[NOT_EMPTY]).since(34),
+    pointer("volumeAttributesClassName", &[NOT_EMPTY]).only_in(STANDALONE).since(34),
     pointer("volumeAttributesClassName", &[Forbidden("without `csi`")]).when("csi", &[""]).since(34),
     // In a VolumeAttachment
     pointer("csi", &[Required]).only_in(INLINE),
@@ -123,6 +124,22 @@ const VOLUME: &[Clause] = &[
 const STORAGE_ONLY: Format = name("`storage`", |text| {
     demand(text == "storage", || "is not allowed; a volume's only capacity is `storage`".into())
 });
+
+/// The server overlooks one other source, if it comes before `flexVolume` in its own order.
+fn beside_flex_volume(cx: &mut Context, flex: Node) {
+    const NOTICED: &str =
+        "azureFile vsphereVolume photonPersistentDisk portworxVolume azureDisk scaleIO local storageos csi";
+    let is_other =
+        |entry: &Node| entry.key() != flex.key() && SOURCES.contains(&entry.key()) && !entry.is_null();
+    for (count, other) in flex.parent().into_iter().flat_map(Node::entries).filter(is_other).enumerate() {
+        let message = format!("`{}` cannot be set together with `flexVolume`; keep one", other.key());
+        if count > 0 || NOTICED.split(' ').any(|source| source == other.key()) {
+            report_conflict(cx, other, flex, message);
+        } else {
+            cx.warning(Rule::ConflictingFields, other, message);
+        }
+    }
+}
 
 fn single_pod(cx: &mut Context, modes: Node) {
     let single = modes.items().find(|mode| mode.text() == "ReadWriteOncePod");
@@ -174,6 +191,12 @@ fn mount_options_annotation(cx: &mut Context, volume: Node) {
     if !entries_at(volume, "spec").any(|entry| SOURCES_WITH_MOUNT_OPTIONS.contains(&entry.key())) {
         let message = "this type of volume does not take this annotation; use `spec.mountOptions`";
         cx.error(Rule::ForbiddenField, key_of(options), message);
+    } else if cx.minor() >= 31 {
+        cx.warning(
+            Rule::DeprecatedField,
+            key_of(options),
+            "this annotation is deprecated; use `spec.mountOptions`",
+        );
     }
 }
 

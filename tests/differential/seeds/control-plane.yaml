@@ -132,3 +132,24 @@ spec:
       deprecated: true
       deprecationWarning: use v1
       schema: {openAPIV3Schema: {type: object}}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: expressions}
+spec:
+  matchConstraints: {resourceRules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [pods]}]}
+  matchConditions:
+    - {name: people, expression: "!('system:nodes' in request.userInfo.groups) && request.kind.kind == 'Pod'"}
+    - {name: rights, expression: "!authorizer.group('').resource('pods').namespace('shop').check('delete').allowed()"}
+  variables:
+    - {name: containers, expression: "object.spec.containers + object.spec.?initContainers.orValue([])"}
+    - {name: images, expression: "variables.containers.map(c, string(c.image))"}
+    - {name: strict, expression: "namespaceObject.metadata.labels[?'tier'].orValue('') == 'prod'"}
+    - {name: user, expression: request.userInfo}
+  validations:
+    - expression: "!variables.strict || variables.images.all(i, i.startsWith('example.com/') && !i.matches(':latest$'))"
+      messageExpression: "'images: %s'.format([variables.images.join(', ')])"
+    - expression: "variables.containers.exists(c, quantity(c.resources.limits.memory).isLessThan(quantity('1Gi')))"
+    - expression: "has(object.spec.hostPID) ? object.spec.hostPID == false : size(variables.user.username) > 0"
+    - expression: "authorizer.requestResource.check('update').allowed() || oldObject == null"
+  auditAnnotations: [{key: owner, valueExpression: "'by ' + request.userInfo.username"}, {key: none, valueExpression: "null"}]

@@ -2,7 +2,10 @@ apiVersion: resource.k8s.io/v1
 kind: DeviceClass
 metadata: {name: gpu.example.com}
 spec:
-  selectors: [{cel: {expression: "device.driver == 'gpu.example.com'"}}]
+  selectors:
+    - cel: {expression: "device.driver == 'gpu.example.com'"}
+    - cel: {expression: "cel.bind(gpu, device.attributes['gpu.example.com'], gpu.driver.isGreaterThan(semver('1.0.0')))"}
+    - cel: {expression: "device.capacity['gpu.example.com'].memory.compareTo(quantity('8Gi')) >= 0"}
   config: [{opaque: {driver: gpu.example.com, parameters: {sharing: none}}}]
 ---
 apiVersion: resource.k8s.io/v1
