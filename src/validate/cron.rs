@@ -1,6 +1,7 @@
 //! Cron schedules, in the dialect that the CronJob controller reads.
 
 use super::formats::demand;
+use super::go_time;
 use crate::text::words::{any_of, quoted};
 
 const WORDS: &[&str] = &["@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@annually"];
@@ -43,7 +44,7 @@ pub fn split_zone(schedule: &str) -> (Option<&str>, &str) {
 /// Says what is wrong with a schedule that has no time zone.
 pub fn check(schedule: &str) -> Result<(), String> {
     if let Some(interval) = schedule.strip_prefix("@every ") {
-        return demand(!interval.is_empty(), || {
+        return demand(go_time::duration(interval).is_some(), || {
             format!("{} is not a duration such as `90s` or `1h30m`", quoted(interval))
         });
     }
