@@ -134,6 +134,7 @@ pub const BINDINGS: &[Binding] = {
     run(Editing, "Ctrl-s", "Save", App::save).hint_if("save", App::has_unsaved_edits),
     run(Editing, "a", "Add the field that is selected in the tree, or an item to its list", App::add_field).hint_if("add", |app| app.focus == Pane::Tree && app.tree_object().is_some()),
     run(Editing, "i", "Type at the cursor, or from the tree in the field's value", App::start_typing).hint_if("edit", |app| app.manifest.is_some()),
+    run(Editing, "n", "Add a new object from a starter: the kind that you are browsing, or one that you pick", App::add_object).hint_if("new", |app| app.tree_object().is_none()),
     run(Editing, "u", "Undo", App::undo).hint_if("undo", App::has_unsaved_edits),
     run(Editing, "U Ctrl-r", "Redo", App::redo),
     run(Editing, "e", "Edit the file in `$VISUAL` or `$EDITOR`, at the cursor's line", App::edit_outside),

@@ -3,6 +3,7 @@
 use kubescry::analysis::example::{guidance, sample, starter};
 use kubescry::analysis::{Target, diagnose};
 use kubescry::schema::{Catalog, Release};
+use kubescry::tui::{App, Headless};
 use kubescry::validate::Severity;
 use kubescry::yaml::{self, Indentation};
 
@@ -101,4 +102,20 @@ fn the_command_prints_only_the_manifest() {
     assert!(output.stdout.starts_with(b"apiVersion: v1\nkind: Namespace\n") && output.stderr.is_empty());
     let output = kubescry().args(["example", "componentstatus"]).output().unwrap();
     assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+}
+
+#[test]
+fn the_explorer_starts_from_nothing_and_appends() {
+    let catalog = catalog("1.34");
+    let probe = "deploy.spec.template.spec.containers.readinessProbe";
+    let mut app = App::new(catalog.clone());
+    app.show_target(Target::parse(&catalog, probe, None).unwrap());
+    let mut explorer = Headless::new(app, 120, 40);
+    let screen = explorer.press("n").screen();
+    assert!(screen.contains("readinessProbe:") && screen.contains("unsaved"), "{screen}");
+    let screen = explorer.press("n").type_text("svc").screen();
+    assert!(screen.contains("New object") && screen.contains("targetPort: 80"), "{screen}");
+    let screen = explorer.press("Enter").screen();
+    assert!(screen.contains("2/2 Service web") && !screen.contains('✗'), "{screen}");
+    assert!(!explorer.press("u").screen().contains("kind: Service"));
 }

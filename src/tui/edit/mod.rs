@@ -7,6 +7,7 @@ mod disk;
 mod outside;
 mod popup;
 mod save;
+mod starter;
 mod typing;
 
 use std::path::PathBuf;

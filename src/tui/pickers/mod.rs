@@ -11,20 +11,22 @@ pub(super) use fields::{Searches, any_field, field};
 pub(super) use files::file;
 pub(super) use help::help;
 pub(super) use in_manifest::{object, problem, text};
+use std::sync::Arc;
+
 use ratatui::text::{Line, Span};
 
 use super::{App, Choice, Picker, detail, prose, theme};
 use crate::analysis::{Target, absent_kinds, browsable_kinds};
-use crate::schema::Release;
+use crate::schema::{Kind, Release};
+
+pub(super) fn kind_choice(kind: &Arc<Kind>) -> Choice<Target> {
+    let names = kind.short_names().map(String::from).chain([kind.api_version()]);
+    let choice = Choice::new(kind.name(), names.collect::<Vec<_>>().join("  "), Target::root(kind.clone()));
+    Choice { aliases: kind.names.plural.to_string(), ..choice }
+}
 
 pub(super) fn kind(app: &mut App) {
-    let choices = browsable_kinds(app.catalog()).into_iter().map(|kind| {
-        let names = kind.short_names().map(String::from).chain([kind.api_version()]);
-        let mut choice =
-            Choice::new(kind.name(), names.collect::<Vec<_>>().join("  "), Target::root(kind.clone()));
-        choice.aliases = kind.names.plural.to_string();
-        choice
-    });
+    let choices = browsable_kinds(app.catalog()).into_iter().map(kind_choice);
     let absent = absent_kinds(app.catalog()).into_iter().map(|(kind, reason)| {
         let note = kind.short_names().chain([reason.as_str()]).collect::<Vec<_>>().join("  ");
         Choice {

@@ -3,7 +3,7 @@
 mod chrome;
 mod manifest;
 mod schema;
-mod syntax;
+pub mod syntax;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Position;

@@ -1,0 +1,71 @@
+//! Adding a new object, as a starter.
+
+use ratatui::text::Line;
+
+use crate::analysis::example::starter;
+use crate::analysis::{Checked, Target, browsable_kinds};
+use crate::files::Contents;
+use crate::text::{Edit, newline_at};
+use crate::tui::view::syntax;
+use crate::tui::{App, Manifest, Picker, pickers};
+
+impl App {
+    /// Adds the kind that is being browsed. If the tree is on an object already, asks which kind comes next.
+    pub(in crate::tui) fn add_object(&mut self) {
+        if self.manifest.as_ref().is_some_and(|manifest| manifest.text().trim_start().starts_with('{')) {
+            return self.complain("a starter is YAML, and this manifest is JSON");
+        }
+        match self.target().filter(|target| self.tree_object().is_none() && target.kind.allows("create")) {
+            Some(target) => self.add_starter(target),
+            None => self.pick_starter(),
+        }
+    }
+
+    fn pick_starter(&mut self) {
+        let kinds = browsable_kinds(self.catalog()).into_iter();
+        let choices =
+            kinds.filter(|kind| kind.is_resource() && kind.allows("create")).map(pickers::kind_choice);
+        let picker = Picker::new("New object", choices.collect(), Self::add_starter);
+        self.open(picker.with_placeholder("a kind, short name or group").with_preview(
+            |app, target, area| {
+                let text = starter(app.catalog().release(), target)
+                    .map_or_else(|error| error.0, |starter| starter.text);
+                let checked = Checked::new(text, app.catalog().clone());
+                let line = |number| -> Line {
+                    syntax::excerpt(&checked, checked.line(number), usize::from(area.width) * 2)
+                };
+                (0..checked.lines().count()).map(line).collect()
+            },
+        ));
+    }
+
+    fn add_starter(&mut self, target: Target) {
+        let starter = match starter(self.catalog().release(), &target) {
+            Ok(starter) => starter.text,
+            Err(error) => return self.complain(error.0),
+        };
+        if self.manifest.is_none() {
+            self.show_manifest(Manifest::new(Contents::default(), None, self.base_catalog.clone()));
+        }
+        let text = self.manifest.as_ref().map_or("", Manifest::text);
+        let (end, newline) = (text.len(), newline_at(text, text.len()));
+        let [separator, starter] = [separator_after(text), &starter].map(|text| text.replace('\n', newline));
+        // The cursor goes to the first field, past any comment, so that the tree has an object to follow.
+        let first_field = starter.find(&format!("{newline}apiVersion:")).map_or(0, |at| at + newline.len());
+        self.edit(&[Edit::insert(end, format!("{separator}{starter}"))]);
+        self.jump_to(end + separator.len() + first_field);
+        self.say(format!("added a {} to start from", target.kind.name()));
+        self.show_target(target);
+    }
+}
+
+/// What must stand between `text` and a new document.
+fn separator_after(text: &str) -> &'static str {
+    let last = text.lines().map(str::trim_end).rfind(|line| !line.is_empty());
+    match (text.is_empty() || text.ends_with('\n'), last.is_none_or(|line| line == "---")) {
+        (true, true) => "",
+        (true, false) => "---\n",
+        (false, true) => "\n",
+        (false, false) => "\n---\n",
+    }
+}
