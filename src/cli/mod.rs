@@ -1,12 +1,14 @@
 //! The command line. Each command has a file with its arguments and its `run`.
 
 mod check;
+mod completions;
 mod diff;
 mod example;
 mod explain;
 mod explore;
 mod global;
 mod kinds;
+mod man;
 mod migrate;
 mod prose;
 mod schema;
@@ -47,14 +49,22 @@ enum Command {
     Diff(diff::Arguments),
     /// Rewrite manifests that use old API versions for the chosen release
     Migrate(migrate::Arguments),
+    /// Print the script that completes commands, kinds and field paths in a shell
+    Completions(completions::Arguments),
+    /// Print the manual page, in roff
+    Man,
 }
 
 /// The exit code when a command could not do its job.
 const TROUBLE: u8 = 2;
 
 pub fn run() -> ExitCode {
+    completions::answer_shell();
     let Arguments { command, explore, global } = parse_arguments();
-    let outcome = global.with_settings().and_then(|global| match command {
+    // A shell loads its completions wherever it starts, and a project's broken settings must not stop that.
+    let is_about_program = matches!(command, Some(Command::Completions(_) | Command::Man));
+    let global = if is_about_program { Ok(global) } else { global.with_settings() };
+    let outcome = global.and_then(|global| match command {
         None => explore::run(&global, &explore),
         Some(Command::Check(arguments)) => check::run(&global, &arguments),
         Some(Command::Example(arguments)) => example::run(&global, &arguments),
@@ -63,6 +73,8 @@ pub fn run() -> ExitCode {
         Some(Command::Kinds(arguments)) => kinds::run(&global, &arguments),
         Some(Command::Diff(arguments)) => diff::run(&global, &arguments),
         Some(Command::Migrate(arguments)) => migrate::run(&global, &arguments),
+        Some(Command::Completions(arguments)) => completions::run(&arguments),
+        Some(Command::Man) => man::run(),
     });
     outcome.unwrap_or_else(|error| {
         if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {

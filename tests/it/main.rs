@@ -21,6 +21,7 @@ mod schema_properties;
 mod schema_sources;
 mod schema_store;
 mod secrets;
+mod shell;
 mod starters;
 mod structure;
 mod support;
