@@ -160,8 +160,8 @@ pub fn diff(from: Release, to: Release, scope: Option<&Target>) -> Diff {
         None => kind.is_resource() || !kind.name().ends_with("List"),
     };
     let wanted = |release| Catalog::bundled_kinds(release).iter().filter(|kind| is_wanted(kind));
-    let in_before = |api: Api| wanted(from).find(|kind| Api::of(kind) == api);
-    let in_after = |api: Api| wanted(to).find(|kind| Api::of(kind) == api);
+    let in_before = |api: Api| api.in_release(from);
+    let in_after = |api: Api| api.in_release(to);
 
     let removed = wanted(from).filter(|kind| in_after(Api::of(kind)).is_none());
     let mut kinds: Vec<_> = removed.map(|kind| KindChange::new(kind, Change::Removed, &after)).collect();

@@ -139,7 +139,7 @@ fn steps(fields: &str) -> impl Iterator<Item = &str> {
 /// Goes by the path and not by the owning type, because types are renamed and a field arrives with its parent.
 fn field_history(kind: &Kind, path: &[String]) -> History {
     History::of_field(Release::all().filter_map(|release| {
-        let same = Catalog::bundled_kinds(release).iter().find(|other| Api::of(other) == Api::of(kind))?;
+        let same = Api::of(kind).in_release(release)?;
         Some((release, trail(same, path).get(path.len() - 1).map(|field| field.schema)))
     }))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use memchr::memmem;
 use serde::{Serialize, Serializer};
 
 use super::{Graph, Release, Schema};
@@ -67,7 +68,13 @@ impl History {
     pub fn of_field<'g>(sightings: impl IntoIterator<Item = (Release, Option<Schema<'g>>)>) -> Self {
         let mut history = Self::default();
         let mut before: Option<Option<bool>> = None;
+        let mut last_read = None;
         for (release, field) in sightings {
+            // Releases share a definition that did not change, and then its description need not be read again.
+            if before.is_some() && field.map(Schema::id) == last_read {
+                continue;
+            }
+            last_read = field.map(Schema::id);
             let now = field.map(is_deprecated);
             let moment = Moment::leading_to(release);
             match (before, now) {
@@ -133,6 +140,13 @@ pub fn is_deprecated(field: Schema) -> bool {
         "is the deprecated field",
     ];
     let description = field.description();
+    // A field's history reads its description in every release, and few have the word at all.
+    if ["eprecated", "DEPRECATED"]
+        .iter()
+        .all(|word| memmem::find(description.as_bytes(), word.as_bytes()).is_none())
+    {
+        return false;
+    }
     let own = description.split("Possible enum values:").next().unwrap_or(description);
     own.starts_with("Deprecated") || WORDINGS.iter().any(|wording| own.contains(wording))
 }

@@ -10,7 +10,7 @@ use super::{Catalog, Kind, Origin, Release};
 use crate::text::words::quoted;
 
 /// One API version of a built-in kind, which any number of the bundled releases may have.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Api<'a> {
     pub group: &'a str,
     pub version: &'a str,
@@ -117,6 +117,13 @@ impl<'a> Api<'a> {
     pub fn nearest_to(self, release: Release) -> Option<(Release, &'static Arc<Kind>)> {
         let [first, last] = self.first_and_last()?;
         Some(if release < first.0 { first } else { last })
+    }
+
+    /// Its schema in one bundled release.
+    pub fn in_release(self, release: Release) -> Option<&'static Arc<Kind>> {
+        // The data files list kinds in this order.
+        let kinds = Catalog::bundled_kinds(release);
+        kinds.get(kinds.binary_search_by(|kind| Api::of(kind).cmp(&self)).ok()?)
     }
 
     /// Every API that any bundled release has, each in the last release that does.
@@ -245,6 +252,17 @@ impl<'a> Api<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_bundled_kind_is_found_in_its_release() {
+        for release in Release::all() {
+            assert!(
+                Catalog::bundled_kinds(release)
+                    .iter()
+                    .all(|kind| Api::of(kind).in_release(release).is_some())
+            );
+        }
+    }
 
     #[test]
     fn no_deprecated_kind_counts_as_settled() {

@@ -3,7 +3,7 @@
 use ratatui::text::{Line, Span};
 
 use crate::analysis::{Change, Diff, Target, TypeChanges, diff};
-use crate::schema::{Api, Catalog, Release};
+use crate::schema::{Api, Release};
 use crate::text::words::quoted;
 use crate::tui::{App, Choice, Picker, detail, prose, theme};
 
@@ -65,8 +65,7 @@ fn kind_choices(diff: &Diff) -> impl Iterator<Item = Choice<Changed>> {
 fn field_choices(diff: &Diff, entry: &TypeChanges, place: &Target) -> Vec<Choice<Changed>> {
     let for_field = |field: &str, change: &Change| {
         let release = if *change == Change::Removed { diff.from } else { diff.to };
-        let kind =
-            Catalog::bundled_kinds(release).iter().find(|kind| Api::of(kind) == Api::of(&place.kind))?;
+        let kind = Api::of(&place.kind).in_release(release)?;
         let target = Target { kind: kind.clone(), path: [place.path.as_slice(), &[field.into()]].concat() };
         let words =
             format!("`{field}` {} · {}, in {}", change.words(), entry.short_name(), entry.whereabouts());
