@@ -12,7 +12,7 @@ pub struct StringFormat {
     pub noun: &'static str,
     pub accepts: fn(&str) -> bool,
     /// The first minor release that checks it.
-    pub since: u16,
+    since: u16,
 }
 
 const fn format(name: &'static str, noun: &'static str, accepts: fn(&str) -> bool) -> StringFormat {
@@ -40,11 +40,11 @@ static FORMATS: [StringFormat; 26] = [
     format("isbn10", "an ISBN of 10 digits", |text| is_isbn(text, 10)),
     format("isbn13", "an ISBN of 13 digits", |text| is_isbn(text, 13)),
     StringFormat {
-        since: 34,
+        since: 35,
         ..format("k8slongname", DNS_SUBDOMAIN.description, |text| DNS_SUBDOMAIN.accepts(text))
     },
     StringFormat {
-        since: 34,
+        since: 35,
         ..format("k8sshortname", DNS_LABEL.description, |text| DNS_LABEL.accepts(text))
     },
     format("mac", "a MAC address such as `00:1a:2b:3c:4d:5e`", is_mac),
@@ -61,6 +61,11 @@ static FORMATS: [StringFormat; 26] = [
 /// Dashes in a format's name do not count: `date-time` is `datetime`.
 pub fn named(name: &str) -> Option<&'static StringFormat> {
     FORMATS.iter().find(|format| name.bytes().filter(|&byte| byte != b'-').eq(format.name.bytes()))
+}
+
+/// The same, if the server of this minor release checks it.
+pub fn checked_in(minor: u16, name: &str) -> Option<&'static StringFormat> {
+    named(name).filter(|format| format.since <= minor)
 }
 
 fn is_hex(text: &str) -> bool {

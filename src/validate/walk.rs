@@ -1,7 +1,7 @@
 //! Holds a document against its schema's structure: the names of fields and the types of values.
 
 use super::rules::TypedValues;
-use super::{Context, Rule, custom, key_of, scalars, unknown_field, wrong_type};
+use super::{Context, Rule, custom, key_of, scalars, string_formats, unknown_field, wrong_type};
 use crate::schema::{Kind, Schema, Type};
 use crate::text::words::{closest, quoted};
 use crate::yaml::{Node, Value};
@@ -92,6 +92,10 @@ impl<'w, 'c, 'd, 'g> Walk<'w, 'c, 'd, 'g> {
             (Type::String, Value::List) if scalars::is_byte_list(node, schema) => {}
             // A dropped value may have any type, but fields in it are unknown to a schema of another type.
             _ if depth == Depth::Decoding && !schema.is_go_type() && !has_fields(node) => {}
+            (Type::String, Value::List) if self.has_checked_format(schema) && !has_fields(node) => {
+                let message = "expected a string, found a list, which the server lets through by mistake";
+                self.cx.warning(Rule::WrongType, node, message);
+            }
             _ => wrong_type::report(self.cx, node, schema),
         }
     }
@@ -111,6 +115,10 @@ impl<'w, 'c, 'd, 'g> Walk<'w, 'c, 'd, 'g> {
         if let Some(rules) = rules {
             self.typed.leave(node, rules);
         }
+    }
+
+    fn has_checked_format(&self, schema: Schema) -> bool {
+        !schema.is_go_type() && string_formats::checked_in(self.cx.minor(), schema.format()).is_some()
     }
 
     /// The API's own schema gives no type to `items` and `additionalProperties`, which hold a schema.

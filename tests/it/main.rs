@@ -5,6 +5,8 @@ mod bundle;
 mod catalog;
 mod check;
 mod completion;
+mod crd;
+mod custom;
 mod explain;
 mod fixes;
 mod folder;

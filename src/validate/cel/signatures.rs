@@ -39,7 +39,7 @@ const TABLE: &str = "
     int: T -> int for int uint double string duration timestamp
     uint: T -> uint for int uint double string
     string: T -> string for string bool int uint double bytes duration timestamp net.IP net.CIDR
-    duration: T -> duration for duration string
+    duration: T -> duration for duration string int
     timestamp: T -> timestamp for timestamp string int
     matches .matches .contains .startsWith .endsWith: string string -> bool
     .getFullYear .getMonth .getDayOfYear .getDayOfMonth .getDate .getDayOfWeek: timestamp -> int

@@ -94,10 +94,9 @@ fn translate(schema: &Map<String, Value>, minor: u16) -> Result<Map<String, Valu
                 Ok(_) => (PATTERN, value.clone()),
                 Err(error) => return Err(format!("{} cannot be read: {error}", quoted(pattern))),
             },
-            ("format", Value::String(name)) => match string_formats::named(name) {
-                Some(format) if format.since <= minor => (FORMAT, value.clone()),
-                _ => continue,
-            },
+            ("format", Value::String(name)) if string_formats::checked_in(minor, name).is_some() => {
+                (FORMAT, value.clone())
+            }
             ("minimum", _) if is_set("exclusiveMinimum") => ("exclusiveMinimum", value.clone()),
             ("maximum", _) if is_set("exclusiveMaximum") => ("exclusiveMaximum", value.clone()),
             ("exclusiveMinimum" | "exclusiveMaximum", Value::Bool(_))

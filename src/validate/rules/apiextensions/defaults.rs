@@ -50,7 +50,10 @@ fn visit(cx: &mut Context, schema: Node, within: Within, is_root: bool) {
 
 fn hold(cx: &mut Context, default: Node, schema: Node, within: Within, is_root: bool) {
     let mut written = schema.to_json();
-    crd::add_object_fields(&mut written, is_root);
+    if is_root {
+        written[EMBEDDED] = true.into();
+    }
+    crd::add_object_fields(&mut written, false);
     let mut importer = Importer::default();
     let dialect = if within == Within::Content { Dialect::Structural } else { Dialect::Plain };
     let Ok(root) = importer.import(&written, dialect) else { return };

@@ -113,10 +113,10 @@ fn beside_properties(cx: &mut Context, others: Node) {
 
 fn known_format(cx: &mut Context, format: Node) {
     let is_known = match format.parent().map_or("", |schema| schema.string("type")) {
-        "string" => string_formats::named(format.text()).is_some(),
+        "string" => string_formats::checked_in(cx.minor(), format.text()).is_some(),
         // Earlier releases pass over the formats of other types.
         _ if cx.minor() < 36 => true,
-        "" => string_formats::named(format.text()).is_some(),
+        "" => string_formats::checked_in(cx.minor(), format.text()).is_some(),
         "integer" => matches!(format.text(), "int32" | "int64"),
         "number" => matches!(format.text(), "float" | "double"),
         _ => false,

@@ -4,15 +4,14 @@ mod declared;
 mod defaults;
 mod expressions;
 mod keywords;
+mod selectable;
 mod structural;
 
 pub use self::keywords::RULES as SCHEMA_RULES;
 use super::vocabulary::*;
-use crate::validate::custom::field_path;
 use crate::validate::go_url::Url;
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
-const MAX_SELECTABLE_FIELDS: usize = 8;
 
 const GROUP: Format = form("a domain with at least one dot, such as `example.com`", |text| {
     (DNS_SUBDOMAIN.check)(text)?;
@@ -61,6 +60,7 @@ pub const RULES: &[TypeRules] = &[
             ),
             field("scope", &[Required]),
             field("versions", &[Required]),
+            field("versions", &[Check("", selectable::alike_with_schemas)]).since(31),
             field(
                 "preserveUnknownFields",
                 &[Forbidden("in `v1`; put `x-kubernetes-preserve-unknown-fields: true` in the schema")],
@@ -101,7 +101,10 @@ pub const RULES: &[TypeRules] = &[
             pointer("deprecationWarning", &[Is(PRINTABLE), MaxLength(256)]),
             field(
                 "selectableFields",
-                &[Check("at most 8 different strings, integers or booleans, outside `metadata`", selectable)],
+                &[Check(
+                    "at most 8 different strings, integers or booleans, outside `metadata`",
+                    selectable::check,
+                )],
             )
             .since(31),
         ],
@@ -132,6 +135,7 @@ pub const RULES: &[TypeRules] = &[
         &["apiextensions.v1beta1.CustomResourceColumnDefinition"],
         &[field("JSONPath", &[Required, Is(JSON_PATH)])],
     ),
+    rules(&["apiextensions.CustomResourceSubresources"], &[pointer("status", &[Check("`{}`", empty)])]),
     rules(
         &["apiextensions.CustomResourceSubresourceScale"],
         &[
@@ -347,26 +351,9 @@ fn list_kind(cx: &mut Context, list_kind: Node) {
     }
 }
 
-fn selectable(cx: &mut Context, fields: Node) {
-    let Some(root) = fields.parent().and_then(|version| version.at("schema.openAPIV3Schema")) else { return };
-    let mut seen = Vec::new();
-    for path in fields.items().filter_map(|field| field.get("jsonPath")).take(MAX_SELECTABLE_FIELDS + 1) {
-        let steps = field_path(path.text()).filter(|_| !path.text().contains('['));
-        let problem = match steps.as_ref().and_then(|steps| Some((steps.first()?, follow(root, steps)?))) {
-            _ if !cx.is_sound(root) => return,
-            None => "is not a field of the schema, written with dots alone",
-            Some((first, _)) if first == "metadata" => "is in `metadata`, which cannot be selected",
-            Some((_, field)) if !["string", "integer", "boolean"].contains(&field.string("type")) => {
-                "is not a string, an integer or a boolean"
-            }
-            _ if seen.contains(&path.text()) => "is in this list twice",
-            _ if seen.len() == MAX_SELECTABLE_FIELDS => "is one more than the 8 fields that can be selected",
-            _ => {
-                seen.push(path.text());
-                continue;
-            }
-        };
-        cx.error(Rule::InvalidValue, path, format!("{} {problem}", shown(path)));
+fn empty(cx: &mut Context, status: Node) {
+    if let Some(entry) = status.entries().next() {
+        cx.error(Rule::UnknownField, key_of(entry), "this takes no fields; write `status: {}`");
     }
 }
 

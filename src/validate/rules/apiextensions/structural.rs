@@ -72,7 +72,8 @@ fn has_extensions(node: Node) -> bool {
 fn is_set(keyword: Node) -> bool {
     match keyword.value() {
         Value::Null => false,
-        _ if matches!(keyword.key(), "default" | "additionalProperties" | "not" | "items") => true,
+        _ if matches!(keyword.key(), "default" | "additionalProperties") => true,
+        _ if matches!(keyword.key(), "not" | "items") => keyword.is_map(),
         Value::Bool(false) | Value::Str("") => false,
         Value::List | Value::Map => keyword.children().len() > 0,
         _ => true,
