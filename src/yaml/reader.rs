@@ -14,7 +14,7 @@ use crate::text::{Span, line_around};
 /// `is_patched` says that `source` holds stand-ins for escaped apostrophes.
 pub(super) fn read(source: &str, is_patched: bool, builder: &mut Builder) -> Built {
     // Joined files leave a byte order mark at the start of a later document.
-    let body = source.strip_prefix('\u{feff}').unwrap_or(source);
+    let body = after_heading(source.strip_prefix('\u{feff}').unwrap_or(source));
     // kubectl ends every line with a newline, and without one the parser panics on a block scalar.
     let ending: &[u8] = if body.ends_with('\n') { b"" } else { b"\n" };
     // The parser widens all that it is handed to four bytes a character, so it gets a little at a time.
@@ -23,6 +23,18 @@ pub(super) fn read(source: &str, is_patched: bool, builder: &mut Builder) -> Bui
     parser.set_input(input);
     parser.set_encoding(Encoding::Utf8);
     Reader { source, skipped: source.len() - body.len(), is_patched, builder }.document(&mut parser)
+}
+
+/// Skips the comments that open a document. A licence there is often longer than the manifest, and the
+/// parser takes it a character at a time. Anything unusual in a comment is left for the parser to judge.
+fn after_heading(mut text: &str) -> &str {
+    while text.starts_with(['#', '\n'])
+        && let Some(end) = memchr::memchr(b'\n', text.as_bytes())
+        && text.as_bytes()[..end].iter().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'))
+    {
+        text = &text[end + 1..];
+    }
+    text
 }
 
 struct Reader<'r> {
