@@ -130,6 +130,7 @@ impl Diff {
         match (self.kinds.len(), self.types.iter().map(|entry| entry.fields.len()).sum()) {
             (0, 0) => "nothing changed".into(),
             (0, fields) => format!("{} changed", counted(fields, "field")),
+            (kinds, 0) => format!("{} changed", counted(kinds, "kind")),
             (kinds, fields) => format!("{} and {} changed", counted(kinds, "kind"), counted(fields, "field")),
         }
     }

@@ -1,6 +1,9 @@
 //! A kind and a field in it, as people name them: `deploy.spec.strategy`.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::kinds::nearest_first;
 use crate::schema::{Api, Catalog, Field, History, Kind, Origin, Release, Schema, SchemaError};
@@ -116,6 +119,9 @@ impl Target {
         let hint = match closest(name, parent.field_names()) {
             _ if !history.is_empty() => format!(" in this release; it was {history}"),
             Some(meant) => format!("; did you mean {}?", quoted(meant)),
+            None if let Some(way) = way_down(parent, name) => {
+                format!("; did you mean {}?", quoted(&format!("{}.{way}", self.dotted())))
+            }
             None if !partial.is_empty() => format!("; did you mean {}?", any_of(partial)),
             None if parent.fields().len() == 0 => format!("; it is of type {}", parent.type_label()),
             None => format!("; try {}", any_of(parent.field_names())),
@@ -130,6 +136,23 @@ fn trail<'k>(kind: &'k Kind, path: &[String]) -> Vec<Field<'k>> {
         schema.innermost().field(name).inspect(|field| *schema = field.schema)
     };
     path.iter().scan(root, step).collect()
+}
+
+/// The shortest path from `top` to a field called `name`, for someone who has skipped a level.
+fn way_down(top: Schema, name: &str) -> Option<String> {
+    let (mut queue, mut seen) = (VecDeque::from([(String::new(), top)]), FxHashSet::default());
+    while let Some((way, schema)) = queue.pop_front() {
+        for field in schema.fields() {
+            if field.name.eq_ignore_ascii_case(name) {
+                return Some(way + field.name);
+            }
+            let inner = field.schema.innermost();
+            if inner.fields().len() > 0 && seen.insert(inner.type_id()) {
+                queue.push_back((format!("{way}{}.", field.name), inner));
+            }
+        }
+    }
+    None
 }
 
 fn steps(fields: &str) -> impl Iterator<Item = &str> {

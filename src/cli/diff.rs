@@ -34,6 +34,10 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let in_either =
         |path| find(path, arguments.to).or_else(|error| find(path, arguments.from).or(Err(error)));
     let scope = arguments.path.as_deref().map(in_either).transpose()?;
+    if let Some(kind) = scope.as_ref().map(|scope| scope.kind.name()) {
+        let is_in = |release| Catalog::bundled_kinds(release).iter().any(|known| known.name() == kind);
+        anyhow::ensure!(is_in(arguments.from) || is_in(arguments.to), "neither release has {kind}");
+    }
     let diff = diff(arguments.from, arguments.to, scope.as_ref());
     prose::print(global, arguments.output, &as_json(&diff), |out| write_text(out, &diff, scope.as_ref()))?;
     Ok(ExitCode::SUCCESS)

@@ -55,7 +55,9 @@ struct Entry {
 
 pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let catalog = global.catalog()?;
-    let target = Target::parse(&catalog, &arguments.path, arguments.api_version.as_deref())?;
+    let target = Target::parse(&catalog, &arguments.path, arguments.api_version.as_deref());
+    catalog.failure()?;
+    let target = target?;
     let mut walk =
         Walk { release: catalog.release(), is_recursive: arguments.recursive, around: Vec::new(), count: 0 };
     let page = Page {

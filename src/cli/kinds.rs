@@ -64,6 +64,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
         Output::Name => kinds.iter().try_for_each(|kind| writeln!(out, "{}", inert(&qualified_name(kind)))),
         _ => write_table(out, &rows, arguments),
     })?;
+    catalog.failure()?;
     Ok(ExitCode::SUCCESS)
 }
 

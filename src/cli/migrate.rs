@@ -15,7 +15,7 @@ use super::global::Global;
 use super::prose::{self, ADDED, CHANGED, FAINT, HIDDEN, REMOVED, STRONG, TYPE, styled};
 use crate::analysis::{Migrated, Report, masked, migrate_text};
 use crate::files::{self, Input, Replacing};
-use crate::migrate::Defaults;
+use crate::migrate::{About, Defaults};
 use crate::project::Survey;
 use crate::text::LineIndex;
 use crate::text::words::{counted, inert, inert_char};
@@ -106,6 +106,7 @@ impl<Log: Write> Session<'_, Log> {
         let (Tally { migrated, left, failures }, release) = (self.tally, self.survey.catalog.release());
         let objects = counted(migrated, "object");
         let done = match (migrated, self.arguments.write) {
+            (0, _) if left + failures == 0 => format!("Nothing needs migrating for Kubernetes {release}"),
             (0, _) => format!("Migrated nothing for Kubernetes {release}"),
             (_, true) => format!("Migrated {objects} for Kubernetes {release}"),
             (_, false) => format!("Would migrate {objects} for Kubernetes {release} with --write"),
@@ -128,7 +129,11 @@ fn write_reports(log: &mut impl Write, name: &str, text: &str, migrated: &Migrat
         };
         writeln!(log, "{} {}: {}", place(*offset), inert(subject), inert(&outcome))?;
         for note in notes {
-            let label = if note.needs_review { styled(CHANGED, "review:") } else { styled(FAINT, "note:") };
+            let label = if note.about == About::Assumption {
+                styled(CHANGED, "review:")
+            } else {
+                styled(FAINT, "note:")
+            };
             writeln!(log, "  {label} {}", inert(&note.text))?;
         }
         left.iter().try_for_each(|work| writeln!(log, "  {} {}", styled(REMOVED, "to do:"), inert(work)))?;

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use draft::Draft;
 use plan::Plan;
-pub use plan::{Defaults, Note};
+pub use plan::{About, Defaults, Note};
 
 use crate::schema::{Api, Catalog, Kind};
 use crate::text::Edit;

@@ -28,8 +28,15 @@ pub enum Defaults {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     pub text: String,
-    /// Whether the change rests on an assumption that only the author can confirm.
-    pub needs_review: bool,
+    pub about: About,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum About {
+    Change,
+    KeptDefault,
+    /// The change rests on an assumption that only the author can confirm.
+    Assumption,
 }
 
 /// One round of changes. A change that is in another's way waits for the next round.
@@ -160,7 +167,10 @@ impl<'p> Plan<'p> {
             None => old.to_string(),
         };
         if self.defaults == Defaults::KeepOld {
-            self.note(format!("`{path}` now defaults to {new}, so its old default of {was} is written out"));
+            self.record(Note {
+                text: format!("`{path}` now defaults to {new}, so its old default of {was} is written out"),
+                about: About::KeptDefault,
+            });
             self.add_before(mapping, "template", path, old);
         } else {
             self.note(format!("`{path}` now defaults to {new}; it was {was}"));
@@ -168,11 +178,11 @@ impl<'p> Plan<'p> {
     }
 
     pub fn note(&mut self, text: impl Into<String>) {
-        self.record(Note { text: text.into(), needs_review: false });
+        self.record(Note { text: text.into(), about: About::Change });
     }
 
     pub fn ask_for_review(&mut self, text: impl Into<String>) {
-        self.record(Note { text: text.into(), needs_review: true });
+        self.record(Note { text: text.into(), about: About::Assumption });
     }
 
     /// Leaves the object as it is, because only its author can decide what it should say.

@@ -1,7 +1,7 @@
 //! Problems that depend on the release: APIs and fields that are not there yet, are going, or have gone.
 
 use super::{Context, Fix, Rule};
-use crate::migrate::{Defaults, migrate};
+use crate::migrate::{About, Defaults, migrate};
 use crate::schema::{Api, History, Kind, Schema, Standing};
 use crate::text::words::{any_of, inert, quoted};
 use crate::yaml::Node;
@@ -23,9 +23,10 @@ pub(super) fn report_standing(cx: &mut Context) -> bool {
 
 fn migration_fix(cx: &Context) -> Option<Fix> {
     let migration = migrate(cx.text, cx.object, cx.catalog, Defaults::KeepOld)?.ok()?;
-    let review =
-        migration.notes.iter().find(|note| note.needs_review).map(|note| format!(" ({})", note.text));
-    let title = format!("migrate to `{}`{}", migration.to.api_version(), review.unwrap_or_default());
+    let note = |about| migration.notes.iter().find(|note| note.about == about);
+    let defaults = note(About::KeptDefault).map_or("", |_| " and write out the old defaults");
+    let review = note(About::Assumption).map(|note| format!(" ({})", note.text)).unwrap_or_default();
+    let title = format!("migrate to `{}`{defaults}{review}", migration.to.api_version());
     Some(Fix::guess(title, migration.edit))
 }
 

@@ -47,6 +47,11 @@ fn a_wrong_segment_gets_a_suggestion() {
         run("explain deploy.spec.stratgy"),
         (2, "kubescry: `deployment.spec` has no field `stratgy`; did you mean `strategy`?\n".into())
     );
+    assert!(
+        run("explain deploy.containers")
+            .1
+            .contains("did you mean `deployment.spec.template.spec.containers`?")
+    );
     assert!(run("explain deploymnet").1.contains("did you mean `deployment`?"));
 }
 
