@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fuzzy::has_word;
 use super::{Matcher, Target};
@@ -43,7 +43,7 @@ pub struct Hit {
 }
 
 /// How a field matches, best first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Tier {
     Name,
     NameStart,
@@ -117,7 +117,8 @@ impl FieldIndex {
         const BETWEEN_CHECKS: usize = 1024;
         let matcher = Matcher::new(query);
         let mut described = vec![None; self.descriptions.len()];
-        let mut found = Vec::new();
+        // A shared type puts one field in many places, which would crowd the other matches out.
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         for (at, field) in self.fields.iter().enumerate() {
             if at % BETWEEN_CHECKS == 0 && !is_wanted() {
                 return None;
@@ -127,7 +128,10 @@ impl FieldIndex {
                 *described[description].get_or_insert_with(|| says(&self.descriptions[description], &matcher))
             };
             if let Some((tier, score)) = rate(field, &matcher, is_described) {
-                found.push((tier, field.is_obscure, Reverse(score), field.kind, field.depth, at));
+                let is_repeat = !self.descriptions[description].is_empty()
+                    && !matcher.is_empty()
+                    && !seen.insert((description, tier, score, field.is_obscure));
+                found.push((tier, field.is_obscure, is_repeat, Reverse(score), field.kind, field.depth, at));
             }
         }
         if found.len() > most {

@@ -3,7 +3,7 @@
 use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::Style;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::theme;
@@ -47,7 +47,11 @@ pub fn width(text: &str) -> usize {
 }
 
 pub fn line_width(line: &Line) -> usize {
-    line.spans.iter().map(|span| width(&span.content)).sum()
+    spans_width(&line.spans)
+}
+
+pub fn spans_width(spans: &[Span]) -> usize {
+    spans.iter().map(|span| width(&span.content)).sum()
 }
 
 /// The end of `text`, after a `…` if all of it does not fit in `room` cells.
@@ -222,7 +226,7 @@ impl<'b> Canvas<'b> {
         }
         let length = (track * shown / total).max(1);
         let start = ((track - length) * first.min(total - shown)).div_ceil(total - shown);
-        let style = if has_focus { theme::ACCENT } else { theme::PLAIN };
+        let style = border(has_focus);
         (start..start + length).for_each(|y| self.symbol(self.width().saturating_sub(1), y, "┃", style));
     }
 }

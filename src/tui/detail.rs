@@ -44,6 +44,18 @@ impl App {
         self.detail.scroll = motion.from(self.detail.scroll, self.detail.lines.len(), page);
     }
 
+    /// A link that is wrapped in the pane cannot be clicked or selected whole.
+    pub(super) fn copy_link(&mut self) {
+        let about = self.target().and_then(|target| describe(self.catalog().release(), &target).ok());
+        let link = |about: &Description| {
+            prose::first_link(&about.description).or_else(|| prose::first_link(&about.type_description))
+        };
+        match about.as_ref().and_then(link) {
+            Some(link) => self.copy_and_say(link),
+            None => self.say("this description has no link"),
+        }
+    }
+
     pub(super) fn read_detail(&mut self) {
         let (Some(target), release) = (self.target(), self.catalog().release()) else { return };
         self.open(TextView::new(full_name(&target), move |width| details(release, &target, width)));
@@ -82,7 +94,7 @@ fn details(release: Release, target: &Target, width: usize) -> Vec<Line<'static>
     let type_name = about.type_label.rsplit(']').next().unwrap_or_default();
     let sections = [
         about.notice.as_ref().map(notice).unwrap_or_default(),
-        prose::wrap(Span::raw(""), &joined(facts), width),
+        [prose::wrap(Span::raw(""), &joined(facts), width), values_in_brief(&about, width)].concat(),
         about
             .guidance
             .as_ref()
@@ -111,9 +123,10 @@ fn field_facts(about: &Description) -> Vec<Span<'static>> {
         true => Span::styled("required", theme::REQUIRED.bold()),
         false => Span::styled("optional", theme::FAINT),
     };
-    let default = about.default.as_ref().map(|value| {
-        Span::styled(format!("default\u{a0}{}", if value.is_empty() { "\"\"" } else { value }), theme::GOOD)
-    });
+    let default = about
+        .default
+        .as_ref()
+        .map(|value| Span::styled(format!("default\u{a0}{}", shown_value(value)), theme::GOOD));
     [Span::styled(format!("{}{format}", about.type_label), theme::ACCENT), need]
         .into_iter()
         .chain(default)
@@ -162,10 +175,29 @@ fn companions(about: &Description, width: usize) -> Vec<Line<'static>> {
     lines.collect()
 }
 
+/// More allowed values than this would push the description out of view.
+const FEW_VALUES: usize = 12;
+
+fn shown_value(value: &str) -> &str {
+    if value.is_empty() { "\"\"" } else { value }
+}
+
+fn values_in_brief(about: &Description, width: usize) -> Vec<Line<'static>> {
+    if !(1..=FEW_VALUES).contains(&about.allowed.len()) {
+        return Vec::new();
+    }
+    let values = about.allowed.iter().map(|allowed| Span::styled(shown_value(&allowed.value), theme::TITLE));
+    let words: Vec<Span> =
+        values.flat_map(|value| [Span::styled(", ", theme::FAINT), value]).skip(1).collect();
+    prose::wrap(Span::styled("one of ", theme::FAINT), &words, width)
+}
+
 fn allowed_values(about: &Description, width: usize) -> Vec<Line<'static>> {
+    if about.allowed.len() <= FEW_VALUES && about.allowed.iter().all(|allowed| allowed.meaning.is_empty()) {
+        return Vec::new();
+    }
     let entries = about.allowed.iter().map(|allowed| {
-        let value = if allowed.value.is_empty() { "\"\"" } else { &allowed.value };
-        let mut words = vec![Span::styled(format!("{value} "), theme::TITLE)];
+        let mut words = vec![Span::styled(format!("{} ", shown_value(&allowed.value)), theme::TITLE)];
         if about.default.as_ref() == Some(&allowed.value) {
             words.push(Span::styled("(default) ", theme::GOOD));
         }

@@ -84,6 +84,9 @@ pub(super) enum Message {
         has_more: bool,
     },
     InputFailed(std::io::Error),
+    Resized,
+    Suspend,
+    /// One that ends the program.
     Signal(i32),
 }
 

@@ -192,8 +192,5 @@ fn ghost(manifest: &Manifest, target: &Target, Placement { node, missing }: Plac
         lines.push(format!("{}{dash}{}:", " ".repeat(depth), field.name));
         (depth, needs_dash) = (depth + dash.len() + 2, is_list(field));
     }
-    if let Some(last) = lines.last_mut() {
-        last.push_str(" …");
-    }
     Ghost { after_line: line_of(node.entry_span().end()), indent, lines }
 }

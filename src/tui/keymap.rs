@@ -166,6 +166,7 @@ pub const BINDINGS: &[Binding] = {
     run(Panes, "V", "Go to the kind's next API version", App::next_api_version).hint_if("API version", |app| app.api_versions().len() > 1),
     run(Panes, "D", "List what changed since another Kubernetes version", pickers::changes),
     run(Panes, "y", "Copy the field's path", App::copy_path).hint_if("copy path", |app| has_tree(app) && app.focus != Pane::Manifest),
+    run(Panes, "Y", "Copy the link in the field's description", App::copy_link),
     run(Panes, "z", "Give the pane the whole screen, or take it back", |app| app.is_zoomed ^= true).hint_if("unzoom", |app| app.is_zoomed),
     run(Panes, "Esc", "Back out one level", App::back_out),
     run(Panes, "? F1", "Show the keys", pickers::help).hint("help"),

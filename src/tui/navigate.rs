@@ -11,7 +11,7 @@ use super::{App, Effect, Manifest, Mouse, MouseAction, Pane, folder, pickers};
 use crate::analysis::api_versions;
 use crate::schema::{Catalog, Kind, Release};
 use crate::text::Span;
-use crate::text::words::quoted;
+use crate::text::words::{inert, quoted};
 
 pub(super) const NO_MANIFEST: &str = "no manifest is open; `o` opens one";
 
@@ -159,9 +159,14 @@ impl App {
     }
 
     pub(super) fn copy_path(&mut self) {
-        let Some(path) = self.target().map(|target| target.dotted()) else { return };
-        self.say(format!("copied `{path}`"));
-        self.request(Effect::Copy(path));
+        if let Some(target) = self.target() {
+            self.copy_and_say(inert(&target.dotted()).into());
+        }
+    }
+
+    pub(super) fn copy_and_say(&mut self, text: String) {
+        self.say(format!("copied `{text}`"));
+        self.request(Effect::Copy(text));
     }
 
     /// The API versions of the tree's kind, best first.

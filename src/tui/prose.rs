@@ -22,6 +22,12 @@ pub fn marked_up(text: &str, base: Style, code: Style) -> Vec<Span<'static>> {
     spans
 }
 
+pub fn first_link(text: &str) -> Option<String> {
+    let link =
+        marked_up(text, theme::PLAIN, theme::CODE).into_iter().find(|span| span.style == theme::LINK)?;
+    Some(inert(&link.content).into())
+}
+
 fn next_special(text: &str, code: Style) -> Option<(Range<usize>, Style)> {
     text.match_indices(['`', 'h']).find_map(|(start, _)| {
         let rest = &text[start..];

@@ -4,7 +4,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span as Styled};
 
-use super::canvas::{self, line_width};
+use super::canvas::{self, spans_width};
 use super::manifest::Ghost;
 use super::{Manifest, prose, theme};
 use crate::text::Span;
@@ -88,43 +88,41 @@ impl Manifest {
             let visible = self.visible(line, width);
             let from_view = self.checked.problems_in(Span::new(visible.0.start(), line.end())).start;
             let first = from_view.min(all.end.saturating_sub(MOST_NOTES)).max(all.start);
-            for problem in (first..all.end).take(MOST_NOTES).map(|at| self.checked.problem(at)) {
-                let marker =
-                    Marker { span: problem.span, symbol: "^", style: theme::severity(problem.severity).1 };
-                notes.extend(self.note(marker, visible, &self.message(problem, marker.style), width));
+            let messages = (first..all.end).take(MOST_NOTES).map(|at| self.message(self.checked.problem(at)));
+            let asides = self.checked.related_in(line).take(MOST_NOTES);
+            for note in messages.chain(asides.map(|(problem, related)| self.aside(problem, related))) {
+                notes.extend(self.lay_out(note, visible, width));
             }
             if all.len() > MOST_NOTES {
                 let others = counted(all.len() - MOST_NOTES, "more problem");
                 notes.push(Line::styled(format!("{others} on this line"), theme::FAINT));
             }
-            for (problem, related) in self.checked.related_in(line).take(MOST_NOTES) {
-                let marker = Marker { span: related.span, symbol: "-", style: theme::RELATED };
-                notes.extend(self.note(marker, visible, &self.aside(problem, related), width));
-            }
         }
-        notes.extend(
-            self.ghost.iter().filter(|ghost| ghost.after_line == number).flat_map(|g| self.sketch(g)),
-        );
+        let ghost = self.ghost.iter().filter(|ghost| ghost.after_line == number);
+        notes.extend(ghost.flat_map(|ghost| self.sketch(ghost)));
         notes
     }
 
-    fn message(&self, problem: &Diagnostic, style: Style) -> Vec<Styled<'static>> {
-        let mut words = prose::marked_up(&problem.message, style, theme::STRONG);
-        if let Some(related) = problem.related.first() {
-            words.extend(self.see_line(problem.span, related.span));
-        }
-        if let Some(fix) = &problem.fix {
-            words.push(Styled::styled(" ·\u{a0}", theme::FAINT));
-            words.push(Styled::styled("f:\u{a0}", theme::GOOD.bold()));
-            words.extend(prose::marked_up(&fix.title, theme::GOOD, theme::PLAIN));
-        }
-        words
+    fn message(&self, problem: &Diagnostic) -> Note {
+        let style = theme::severity(problem.severity).1;
+        let title = problem.fix.as_ref().map(|fix| fix.title.as_str());
+        // Advice that the fix repeats word for word is said once.
+        let shorter = title.and_then(|title| problem.message.strip_suffix(title)?.strip_suffix("; "));
+        let mut words = prose::marked_up(shorter.unwrap_or(&problem.message), style, theme::STRONG);
+        words.extend(problem.related.first().and_then(|related| self.see_line(problem.span, related.span)));
+        let offer = title.map(|title| {
+            [
+                vec![Styled::styled("f: ", theme::GOOD.bold())],
+                prose::marked_up(title, theme::GOOD, theme::PLAIN),
+            ]
+        });
+        Note { span: problem.span, symbol: "^", style, words, offer: offer.unwrap_or_default().concat() }
     }
 
-    fn aside(&self, problem: &Diagnostic, related: &Related) -> Vec<Styled<'static>> {
+    fn aside(&self, problem: &Diagnostic, related: &Related) -> Note {
         let mut words = prose::marked_up(&related.label, theme::RELATED, theme::STRONG);
         words.extend(self.see_line(related.span, problem.span));
-        words
+        Note { span: related.span, symbol: "-", style: theme::RELATED, words, offer: Vec::new() }
     }
 
     /// Names the line of `there`, unless it is close enough to be seen with `here`.
@@ -135,38 +133,46 @@ impl Manifest {
             .then(|| Styled::styled(format!(" (line\u{a0}{})", there + 1), theme::FAINT))
     }
 
-    /// Underlines a span, and puts the words beside that if there is room, or else below.
-    fn note(
-        &self,
-        marker: Marker,
-        visible: (Span, usize),
-        words: &[Styled],
-        width: usize,
-    ) -> Vec<Line<'static>> {
+    /// Underlines the note's span, and puts its words beside that if there is room, or else below.
+    fn lay_out(&self, note: Note, visible: (Span, usize), width: usize) -> Vec<Line<'static>> {
         const COMFORTABLE: usize = 36;
-        let start = self.view_column(visible, marker.span.start()).min(width - 1);
-        let length = self.view_column(visible, marker.span.end()).min(width).saturating_sub(start).max(1);
-        let underline = match marker.span {
+        let start = self.view_column(visible, note.span.start()).min(width - 1);
+        let length = self.view_column(visible, note.span.end()).min(width).saturating_sub(start).max(1);
+        let underline = match note.span {
             span if span.start() > visible.0.end() => "→".into(),
             span if span.end() < visible.0.start() => "←".into(),
-            _ => marker.symbol.repeat(length),
+            _ => note.symbol.repeat(length),
         };
-        let lead = Styled::styled(format!("{}{underline} ", " ".repeat(start)), marker.style.bold());
-        let needed = line_width(&Line::from(words.to_vec())).min(COMFORTABLE);
-        if start + length + 1 + needed <= width {
-            return prose::wrap(lead, words, width);
+        let underline = Styled::styled(format!("{}{underline} ", " ".repeat(start)), note.style.bold());
+        let (width, needed) =
+            (width - 1, spans_width(&note.words).max(spans_width(&note.offer)).min(COMFORTABLE));
+        let is_beside = start + length + 1 + needed <= width;
+        let margin = Styled::raw(" ".repeat(if is_beside {
+            start + length + 1
+        } else {
+            start.min(width.saturating_sub(needed))
+        }));
+        let mut lines = if is_beside {
+            prose::wrap(underline, &note.words, width)
+        } else {
+            [vec![underline.into()], prose::wrap(margin.clone(), &note.words, width)].concat()
+        };
+        match lines.last_mut() {
+            _ if note.offer.is_empty() => {}
+            Some(last) if spans_width(&last.spans) + 3 + spans_width(&note.offer) <= width => {
+                last.extend(std::iter::once(Styled::styled(" · ", theme::FAINT)).chain(note.offer));
+            }
+            _ => lines.extend(prose::wrap(margin, &note.offer, width)),
         }
-        let indent = Styled::raw(" ".repeat(start.min(width.saturating_sub(needed))));
-        let lead = Styled::styled(lead.content.trim_end().to_owned(), lead.style);
-        std::iter::once(lead.into()).chain(prose::wrap(indent, words, width)).collect()
+        lines
     }
 
     fn sketch(&self, ghost: &Ghost) -> Vec<Line<'static>> {
         let indent = " ".repeat(ghost.indent.saturating_sub(self.left).min(u16::MAX.into()));
-        let sketch = |text: &String| Line::styled(format!("{indent}{text}"), theme::ACCENT.italic());
+        let sketch = |text: &String| Styled::styled(format!("{indent}{text}"), theme::ACCENT.italic()).into();
         let mut lines: Vec<Line> = ghost.lines.iter().map(sketch).collect();
         if let Some(last) = lines.last_mut() {
-            last.push_span(Styled::styled("  not set", theme::FAINT));
+            last.push_span(Styled::styled(" not set", theme::COMMENT));
         }
         lines
     }
@@ -219,9 +225,12 @@ impl Manifest {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Marker {
+/// What is said under a span.
+struct Note {
     span: Span,
     symbol: &'static str,
     style: Style,
+    words: Vec<Styled<'static>>,
+    /// The fix, if there is one.
+    offer: Vec<Styled<'static>>,
 }

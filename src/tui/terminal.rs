@@ -112,7 +112,7 @@ struct Session {
 impl Session {
     fn run(&mut self) -> io::Result<ExitCode> {
         let (mut owes_request, mut has_more_input) = (true, false);
-        let mut next = Some(Message::Event(self.size()?));
+        let mut next = Some(Message::Resized);
         loop {
             // What is waiting, such as the answer of an I/O job, comes before the next frame and key.
             while let Some(message) = next.take().or_else(|| self.messages.try_recv().ok()) {
@@ -133,10 +133,6 @@ impl Session {
         }
     }
 
-    fn size(&self) -> io::Result<Event> {
-        terminal::size().map(|(width, height)| Event::Resize(width, height))
-    }
-
     /// Gives the exit code when it is time to end.
     fn handle(&mut self, message: Message) -> io::Result<Option<ExitCode>> {
         const SIGNALLED: u8 = 128;
@@ -144,7 +140,11 @@ impl Session {
             Message::Event(event) | Message::Input { event: Some(event), .. } => self.app.update(event),
             Message::Input { event: None, .. } => Vec::new(),
             Message::InputFailed(error) => return Err(error),
-            Message::Signal(signal) if signals::is_stop(signal) => vec![Effect::Suspend],
+            Message::Resized => {
+                let (width, height) = terminal::size()?;
+                self.app.update(Event::Resize(width, height))
+            }
+            Message::Suspend => vec![Effect::Suspend],
             Message::Signal(signal) => return Ok(Some(SIGNALLED.saturating_add(signal as u8).into())),
         };
         for effect in effects {
@@ -165,7 +165,7 @@ impl Session {
         self.screen = None;
         work();
         self.screen = Some(Screen::take(self.options)?);
-        let _ = self.post.0.send(Message::Event(self.size()?));
+        let _ = self.post.0.send(Message::Resized);
         Ok(())
     }
 
@@ -185,7 +185,7 @@ impl Session {
 
 #[cfg(unix)]
 mod signals {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGWINCH};
     use signal_hook::iterator::Signals;
 
     use super::{AtomicBool, Message, Ordering, Sender, io};
@@ -193,13 +193,16 @@ mod signals {
     static HAS_CHILD: AtomicBool = AtomicBool::new(false);
 
     pub fn forward(messages: Sender<Message>) -> io::Result<()> {
-        let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP])?;
+        let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH])?;
         std::thread::spawn(move || {
             for signal in &mut signals {
                 match (HAS_CHILD.load(Ordering::SeqCst), signal) {
                     // The keyboard's signals reach us with the child, for which they are meant.
                     (true, SIGINT | SIGQUIT) => {}
                     (true, SIGTSTP) => stop(),
+                    (false, SIGTSTP) => drop(messages.send(Message::Suspend)),
+                    // Crossterm listens for this too, but only from its first read, after the first frame.
+                    (_, SIGWINCH) => drop(messages.send(Message::Resized)),
                     _ => drop(messages.send(Message::Signal(signal))),
                 }
             }
@@ -211,10 +214,6 @@ mod signals {
         HAS_CHILD.store(true, Ordering::SeqCst);
         work();
         HAS_CHILD.store(false, Ordering::SeqCst);
-    }
-
-    pub fn is_stop(signal: i32) -> bool {
-        signal == SIGTSTP
     }
 
     /// Returns when the shell continues the process.
@@ -233,10 +232,6 @@ mod signals {
 
     pub fn leave_to_child(work: impl FnOnce()) {
         work();
-    }
-
-    pub fn is_stop(_: i32) -> bool {
-        false
     }
 
     pub fn stop() {}

@@ -8,22 +8,32 @@ mod completion;
 mod crd;
 mod custom;
 mod explain;
+mod explorer;
+mod explorer_fuzz;
 mod fixes;
 mod folder;
 mod folder_view;
 mod history;
 mod history_views;
+mod keys_page;
 mod migrate;
 mod parsers;
 mod pod_rules;
+#[cfg(unix)]
+mod pty;
 mod reading;
 mod repositories;
 mod rules_page;
 mod schema_properties;
 mod schema_sources;
 mod schema_store;
+#[cfg(unix)]
+mod screenshot;
+mod search;
 mod secrets;
 mod shell;
 mod starters;
 mod structure;
 mod support;
+#[cfg(unix)]
+mod terminal;

@@ -47,3 +47,18 @@ pub fn run(words: &str) -> (i32, String) {
     let output = kubescry().args(words.split(' ')).output().unwrap();
     (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
+
+/// Holds the generated part of `docs/PAGE.md` against `content`, or writes it if `UPDATE_DOCS` is set.
+pub fn assert_generated(page: &str, content: &str) {
+    let path = format!("{}/docs/{page}.md", env!("CARGO_MANIFEST_DIR"));
+    let command = format!("UPDATE_DOCS=1 cargo test --test it {page}_page");
+    let (opening, closing) = (format!("{command} -->\n"), "<!-- End of the generated part. -->");
+    let written = std::fs::read_to_string(&path).unwrap();
+    let (head, tail) = (written.split_once(&opening).unwrap().0, written.split_once(closing).unwrap().1);
+    let current = format!("{head}{opening}\n{content}\n{closing}{tail}");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, current).unwrap();
+    } else {
+        assert!(written == current, "docs/{page}.md is out of date; run: {command}");
+    }
+}

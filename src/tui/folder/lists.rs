@@ -31,7 +31,8 @@ pub fn open(app: &mut App) {
     if app.folder.as_ref().is_some_and(|folder| !folder.is_scanning) {
         app.scan_folder();
     }
-    let picker = picker("Files").with_placeholder("a file, or an object such as Deployment/web").of_paths();
+    let picker =
+        picker("Files").with_placeholder("a file, or an object such as Deployment/web").of_paths('/');
     show(app, picker, find_files);
 }
 

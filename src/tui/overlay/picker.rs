@@ -58,7 +58,8 @@ pub struct Picker<T> {
     is_waiting: bool,
     /// Whether Enter came meanwhile, which then means the best choice to come.
     accepts_first: bool,
-    has_paths: bool,
+    /// What divides the labels, if they are paths.
+    separator: Option<char>,
     preview: Option<Preview<T>>,
     on_accept: Option<Accept<T>>,
 }
@@ -88,7 +89,7 @@ impl<T: 'static> Picker<T> {
             search: None,
             is_waiting: false,
             accepts_first: false,
-            has_paths: false,
+            separator: None,
             preview: None,
             on_accept: Some(Box::new(on_accept)),
         }
@@ -119,8 +120,8 @@ impl<T: 'static> Picker<T> {
     }
 
     /// Says that the labels are paths, whose ends matter most.
-    pub fn of_paths(self) -> Self {
-        Self { has_paths: true, ..self }
+    pub fn of_paths(self, separator: char) -> Self {
+        Self { separator: Some(separator), ..self }
     }
 
     pub fn starting_at(self, selected: usize) -> Self {
@@ -206,7 +207,7 @@ impl<T: 'static> Picker<T> {
         let is_wide = self.search.is_some() || longest() > usize::from(below.width) * 3 / 5;
         let (list, preview) = match self.preview {
             Some(_) if !is_wide && below.width >= ROOM_BESIDE => {
-                let (list, rest) = split_columns(below, share(below.width, 50).min(64));
+                let (list, rest) = split_columns(below, share(below.width, 55).min(68));
                 (list, split_columns(rest, 1).1)
             }
             Some(_) if below.height >= ROOM_BELOW => {
@@ -259,15 +260,10 @@ impl<T: 'static> Picker<T> {
 
     /// A label with its matched letters marked. A path that is too long loses its middle.
     fn label(&self, label: &str, matched: &[usize], room: usize) -> Line<'static> {
-        let name = if self.has_paths {
-            label.trim_end_matches('/').rfind(['.', '/']).map_or(0, |at| at + 1)
-        } else {
-            0
-        };
-        let name =
-            label.trim_end_matches('/').rfind('/').filter(|_| self.has_paths).map_or(name, |at| at + 1);
-        let excess = if self.has_paths { canvas::width(label).saturating_sub(room) } else { 0 };
-        let head = label.find(['.', '/']).map_or(0, |at| at + 1).min(room / 3);
+        let is_separator = |c: char| Some(c) == self.separator;
+        let name = label.trim_end_matches(is_separator).rfind(is_separator).map_or(0, |at| at + 1);
+        let excess = if self.separator.is_some() { canvas::width(label).saturating_sub(room) } else { 0 };
+        let head = label.find(is_separator).map_or(0, |at| at + 1).min(room / 3);
         let (mut spans, mut dropped) = (Vec::new(), 0);
         for glyph in glyphs(label).take(room + excess + 1) {
             if excess > 0 && glyph.offset >= head && dropped <= excess {
@@ -277,7 +273,7 @@ impl<T: 'static> Picker<T> {
             }
             let style = match glyph.offset {
                 offset if matched.contains(&offset) => theme::MATCHED,
-                offset if self.has_paths && offset >= name => theme::STRONG,
+                offset if self.separator.is_some() && offset >= name => theme::STRONG,
                 _ => theme::PLAIN,
             };
             spans.push(Span::styled(label[glyph.offset..glyph.end()].to_owned(), style));

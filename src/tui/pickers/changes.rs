@@ -44,7 +44,7 @@ fn list(app: &mut App, other: Release) {
     choices.sort_by_key(|choice| !is_open(&choice.value.target));
     let title = format!("{} to {} · {}", diff.from, diff.to, diff.summary());
     let picker =
-        Picker::new(title, choices, go_to).of_paths().with_placeholder("a kind, a field, added, removed…");
+        Picker::new(title, choices, go_to).of_paths('.').with_placeholder("a kind, a field, added, removed…");
     app.open(picker.with_preview(|_, changed, area| {
         let mut lines = prose::sentence(&changed.words, theme::WARNING, area.width.into());
         lines.push(Line::default());

@@ -91,7 +91,7 @@ fn open(app: &mut App, title: String, searcher: Arc<Searcher>) {
     app.searches.open = Some(searcher.clone());
     let picker = Picker::new(title, Vec::new(), |app, found: Found| app.show_target(found.target))
         .with_placeholder("letters of a path, or words of a description")
-        .of_paths()
+        .of_paths('.')
         .with_preview(|app, found, area| {
             let lines = detail::preview(app.catalog().release(), &found.target, area.width.into());
             with_words_marked(lines, &Matcher::new(&found.words))

@@ -45,7 +45,7 @@ fn open_picker(app: &mut App, query: String) {
         Some(folder) => open_picker(app, folder),
         None => app.open_file(chosen.path),
     });
-    let picker = picker.with_placeholder("letters of a name, or a path").of_paths().with_query(query);
+    let picker = picker.with_placeholder("letters of a name, or a path").of_paths('/').with_query(query);
     let picker = picker.searching(app, search);
     app.open(picker);
 }

@@ -20,15 +20,18 @@ use crate::analysis::{Target, absent_kinds, browsable_kinds};
 use crate::schema::{Kind, Release};
 
 pub(super) fn kind_choice(kind: &Arc<Kind>) -> Choice<Target> {
-    let names = kind.short_names().map(String::from).chain([kind.api_version()]);
-    let choice = Choice::new(kind.name(), names.collect::<Vec<_>>().join("  "), Target::root(kind.clone()));
+    let choice = Choice::new(kind.name(), kind_note(kind, &kind.api_version()), Target::root(kind.clone()));
     Choice { aliases: kind.names.plural.to_string(), ..choice }
+}
+
+fn kind_note(kind: &Kind, remark: &str) -> String {
+    format!("{:6} {remark}", kind.short_names().collect::<Vec<_>>().join(" "))
 }
 
 pub(super) fn kind(app: &mut App) {
     let choices = browsable_kinds(app.catalog()).into_iter().map(kind_choice);
     let absent = absent_kinds(app.catalog()).into_iter().map(|(kind, reason)| {
-        let note = kind.short_names().chain([reason.as_str()]).collect::<Vec<_>>().join("  ");
+        let note = kind_note(kind, &reason);
         Choice {
             aliases: kind.names.plural.to_string(),
             ..Choice::new(kind.name(), note, Target::root(kind.clone()))

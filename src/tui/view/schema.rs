@@ -2,14 +2,15 @@
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use ratatui::text::{Line, Span};
 
-use crate::analysis::is_required;
+use crate::analysis::{Target, is_required};
+use crate::schema::is_deprecated;
 use crate::text::words::quoted;
 use crate::tui::canvas::{self, Canvas, inside, padded, with_right_border};
 use crate::tui::layout::Layout;
-use crate::tui::tree::Tree;
+use crate::tui::tree::{Row, Tree};
 use crate::tui::{App, Pane, prose, theme};
-use crate::yaml::Object;
 
 /// The columns before the top level's arrow.
 const MARGIN: usize = 2;
@@ -87,86 +88,56 @@ pub fn arrow_column(tree: &Tree, depth: usize, area: Rect) -> usize {
 
 fn draw_rows(app: &App, tree: &Tree, area: Rect, canvas: &mut Canvas) {
     const MARKS: usize = 5;
-    const SHORTEST_TYPE: usize = 7;
-    let mut canvas = canvas.at(area);
-    let (object, shown) =
-        (app.tree_object(), tree.scroll..tree.rows.len().min(tree.scroll + canvas.height()));
+    let (mut canvas, object) = (canvas.at(area), app.tree_object());
     let end = canvas.width().saturating_sub(if object.is_some() { MARKS } else { 1 });
-    let mut name_ends = Vec::new();
-    for (y, at) in shown.clone().enumerate() {
-        let is_set =
-            object.is_some_and(|object| draw_marks(app, tree, at, object, (end + 1, y), &mut canvas));
-        name_ends.push(draw_name(
-            app,
-            tree,
-            at,
-            is_set,
-            (arrow_column(tree, tree.rows[at].depth, area), y),
-            &mut canvas.up_to(end),
-        ));
-    }
-    let widest_type = tree.rows[shown.clone()].iter().map(|row| canvas::width(&row.type_label)).max();
-    let aligned = name_ends.iter().max().map_or(0, |longest| longest + 2);
-    let aligned = aligned.min(end.saturating_sub(widest_type.unwrap_or(0).min(end / 3)));
-    for (y, (at, name_end)) in shown.zip(name_ends).enumerate() {
-        let (label, x) = (&tree.rows[at].type_label, aligned.max(name_end + 1));
-        if x + canvas::width(label).min(SHORTEST_TYPE) <= end {
-            canvas.up_to(end).text(x, y, label, theme::FAINT);
+    for (y, (at, row)) in tree.rows.iter().enumerate().skip(tree.scroll).take(canvas.height()).enumerate() {
+        let target = tree.target_of(at);
+        let placement = object.and_then(|object| app.placement(object, &target));
+        let is_set = at > 0 && placement.is_some_and(|place| place.missing == 0);
+        if is_set {
+            canvas.text(end + 1, y, "●", theme::GOOD);
         }
+        if let Some((symbol, style)) = app.marks.worst.get(&target.path).map(|mark| theme::severity(mark.0)) {
+            canvas.text(end + 3, y, symbol, style.bold());
+        }
+        let style = match at == tree.selected {
+            true => theme::TITLE,
+            false if is_set || at == 0 => theme::STRONG,
+            false => theme::PLAIN,
+        };
+        let mut canvas = canvas.up_to(end);
+        let name_end = canvas.line(arrow_column(tree, row.depth, area), y, &name(app, row, &target, style));
+        draw_type(&row.type_label, name_end, y, &mut canvas);
         if at == tree.selected {
             canvas.text(0, y, "▶", theme::ACCENT);
-            if app.focus == Pane::Tree {
-                canvas.tint(0..end, y, theme::SELECTED);
-            }
+        }
+        if at == tree.selected && app.focus == Pane::Tree {
+            canvas.tint(0..end, y, theme::SELECTED);
         }
     }
 }
 
-fn draw_name(
-    app: &App,
-    tree: &Tree,
-    at: usize,
-    is_set: bool,
-    (x, y): (usize, usize),
-    canvas: &mut Canvas,
-) -> usize {
-    let row = &tree.rows[at];
-    if row.depth == 0 {
-        return canvas.text(x, y, &row.name, theme::STRONG);
-    }
-    if row.has_fields {
-        canvas.text(x, y, if row.is_open { "▾" } else { "▸" }, theme::FAINT);
-    }
-    let style: Style = match (at == tree.selected, is_set) {
-        (true, _) => theme::TITLE,
-        (false, true) => theme::STRONG,
-        (false, false) => theme::PLAIN,
+fn name<'r>(app: &App, row: &'r Row, target: &Target, style: Style) -> Line<'r> {
+    let arrow = match row {
+        Row { depth: 0, .. } => "",
+        Row { is_open: true, .. } => "▾ ",
+        Row { has_fields: true, .. } => "▸ ",
+        _ => "  ",
     };
-    let end = canvas.text(x + 2, y, &row.name, style);
-    if is_required(app.catalog().release(), &tree.target_of(at)) {
-        let star = (end + 1).min(canvas.width().saturating_sub(1));
-        return canvas.text(star, y, "*", theme::REQUIRED.bold());
-    }
-    end
+    let is_outdated = row.depth > 0 && target.schema().is_ok_and(is_deprecated);
+    let name = Span::styled(&row.name, if is_outdated { style.crossed_out() } else { style });
+    let star =
+        is_required(app.catalog().release(), target).then(|| Span::styled(" *", theme::REQUIRED.bold()));
+    [Span::styled(arrow, theme::FAINT), name].into_iter().chain(star).collect()
 }
 
-/// Says whether the field is set.
-fn draw_marks(
-    app: &App,
-    tree: &Tree,
-    at: usize,
-    object: Object,
-    (x, y): (usize, usize),
-    canvas: &mut Canvas,
-) -> bool {
-    let target = tree.target_of(at);
-    let is_set = at > 0 && app.placement(object, &target).is_some_and(|place| place.missing == 0);
-    if is_set {
-        canvas.text(x, y, "●", theme::GOOD);
+/// Types have a column of their own, which a long name pushes aside. A narrow pane leaves them to the details.
+fn draw_type(label: &str, name_end: usize, y: usize, canvas: &mut Canvas) {
+    const NARROWEST: usize = 34;
+    const SHORTEST_LABEL: usize = 6;
+    let end = canvas.width();
+    let x = (end - end * 2 / 5).max(name_end + 1);
+    if end >= NARROWEST && x + canvas::width(label).min(SHORTEST_LABEL) <= end {
+        canvas.text(x, y, label, theme::FAINT);
     }
-    if let Some(&(severity, _)) = app.marks.worst.get(&target.path) {
-        let (symbol, style) = theme::severity(severity);
-        canvas.text(x + 2, y, symbol, style.bold());
-    }
-    is_set
 }

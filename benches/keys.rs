@@ -1,0 +1,139 @@
+//! Key-to-frame times of the explorer: the real update and draw at 160×45, and the comparison of frames
+//! that decides what goes to the terminal.
+//!
+//! `cargo bench --bench keys -- [--schema PATH]...`
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use kubescry::analysis::Target;
+use kubescry::files::{self, Contents};
+use kubescry::schema::import::crd;
+use kubescry::schema::{Catalog, Precedence, Release};
+use kubescry::tui::{App, Event, Headless, Key, Manifest};
+
+const SAMPLE: &str = include_str!("../assets/broken.yaml");
+const QUERIES: [&str; 6] =
+    ["livenessport", "image", "tls secret name", "seconds to wait", "deploy.spec.strategy", "zq"];
+/// A fast typist's pause, in which searches go on behind the screen.
+const BETWEEN_KEYS: Duration = Duration::from_millis(30);
+
+#[derive(Parser)]
+struct Arguments {
+    /// A file or folder of CRDs to load
+    #[arg(long)]
+    schema: Vec<PathBuf>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> anyhow::Result<()> {
+    let mut catalog = Catalog::new(Release::newest());
+    for input in files::discover(&Arguments::parse().schema, None).inputs {
+        catalog.add(Precedence::Flag, crd::kinds_in(&input.name(), &input.read()?.text, catalog.release()));
+    }
+    println!("{} kinds and versions; times in ms", catalog.kinds().len());
+    println!("{:<44}{:>7}{:>9}{:>9}{:>9}", "", "count", "median", "99%", "worst");
+    report("first frame of the sample, cold", vec![timed(|| viewing(&catalog, SAMPLE.into()))]);
+    navigation(&catalog)?;
+    pickers(&catalog)?;
+    Ok(())
+}
+
+fn navigation(catalog: &Catalog) -> anyhow::Result<()> {
+    report("tree, opening every field", press(&mut browsing(catalog)?, &"l j ".repeat(1000)));
+    let moves = format!("{}PgDn ] ] ] [ }} G PgUp g PgDn ] Tab j j j l j Tab ", "j ".repeat(30)).repeat(30);
+    for lines in [5_000, 100_000] {
+        report(&format!("manifest of {lines} lines"), press(&mut viewing(catalog, stream(lines)), &moves));
+    }
+    let line = format!(
+        r#"{{"apiVersion":"v1","kind":"ConfigMap","data":{{"a":"{}"}},"b":1}}"#,
+        "é ".repeat(3_500_000)
+    );
+    report("manifest of one 10 MB line", press(&mut viewing(catalog, line), &"$ h h W ] 0 w l ".repeat(30)));
+    Ok(())
+}
+
+fn pickers(catalog: &Catalog) -> anyhow::Result<()> {
+    let kinds = ["deploy", "hpa", "networking", "gateway"];
+    report("kind picker", search(&mut browsing(catalog)?, ":", &kinds));
+    report(
+        "problem list of 100000 lines",
+        search(&mut viewing(catalog, stream(100_000)), "p", &["unknown", "memory"]),
+    );
+    report("text in 100000 lines", search(&mut viewing(catalog, stream(100_000)), "/", &QUERIES));
+    report("fields of one kind", search(&mut browsing(catalog)?, "/", &QUERIES));
+    let mut explorer = browsing(catalog)?;
+    report("fields of every kind", search(&mut explorer, "Ctrl-f", &QUERIES));
+    explorer.press("Ctrl-f");
+    let until_results = |key: Key| timed(|| explorer.press(&key.0).has_quit);
+    let keys = QUERIES.iter().flat_map(|query| query.chars().map(Key::typing).chain([Key("Ctrl-u".into())]));
+    report("fields of every kind, until the results", keys.map(until_results).collect());
+    Ok(())
+}
+
+/// The sample over and over, with names that differ.
+fn stream(lines: usize) -> String {
+    let copy = |number| {
+        format!(
+            "{}---\n",
+            SAMPLE.replace("shop", &format!("shop{number}")).replace("restock", &format!("restock{number}"))
+        )
+    };
+    (0..lines.div_ceil(SAMPLE.lines().count() + 1)).map(copy).collect()
+}
+
+fn browsing(catalog: &Catalog) -> anyhow::Result<Headless> {
+    let mut app = App::new(catalog.clone());
+    app.show_target(Target::parse(catalog, "deploy", None)?);
+    Ok(Headless::new(app, 160, 45))
+}
+
+fn viewing(catalog: &Catalog, text: String) -> Headless {
+    let mut app = App::new(catalog.clone());
+    app.show_manifest(Manifest::new(Contents::decode(text.into()), None, catalog.clone()));
+    Headless::new(app, 160, 45)
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let _kept = black_box(work());
+    start.elapsed()
+}
+
+fn key_to_frame(explorer: &mut Headless, key: Key) -> Duration {
+    let before = explorer.buffer.clone();
+    timed(|| {
+        explorer.send(Event::Key(key));
+        before.diff(&explorer.buffer).len()
+    })
+}
+
+fn press(explorer: &mut Headless, keys: &str) -> Vec<Duration> {
+    keys.split_whitespace().map(|name| key_to_frame(explorer, Key(name.into()))).collect()
+}
+
+/// Opens a picker, types a query, moves in the results and closes it, for each query twice.
+fn search(explorer: &mut Headless, opener: &str, queries: &[&str]) -> Vec<Duration> {
+    let mut times = Vec::new();
+    for query in queries.repeat(2) {
+        let named = |name: &str| Key(name.into());
+        let typed = query.chars().map(Key::typing);
+        for key in [named(opener)].into_iter().chain(typed).chain(["Down", "Down", "PgDn", "Esc"].map(named))
+        {
+            times.push(key_to_frame(explorer, key));
+            std::thread::sleep(BETWEEN_KEYS);
+        }
+    }
+    explorer.wait_for_jobs();
+    times
+}
+
+fn report(name: &str, mut times: Vec<Duration>) {
+    times.sort();
+    let at = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1].as_secs_f64() * 1000.0;
+    println!("{name:<44}{:>7}{:>9.2}{:>9.2}{:>9.2}", times.len(), at(50), at(99), at(100));
+}

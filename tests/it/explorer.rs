@@ -1,0 +1,247 @@
+//! The explorer, driven by keys. Snapshots use a CRD of their own and leave the footer out, so that they
+//! do not change with the server's rules or the keymap.
+
+use insta::assert_snapshot;
+use kubescry::analysis::Target;
+use kubescry::files::Contents;
+use kubescry::schema::import::crd;
+use kubescry::schema::{Catalog, Precedence};
+use kubescry::tui::{App, Event, Headless, Manifest, Mouse, MouseAction, Pane};
+use ratatui::layout::Position;
+
+pub const CRD: &str = include_str!("../data/explorer/crd.yaml");
+pub const GARDENS: &str = include_str!("../data/explorer/gardens.yaml");
+
+fn catalog(release: &str) -> Catalog {
+    let mut catalog = Catalog::new(release.parse().unwrap());
+    catalog.add(Precedence::Flag, crd::kinds_in("crd.yaml", CRD, catalog.release()));
+    catalog
+}
+
+pub fn browsing(release: &str, path: &str) -> Headless {
+    let mut app = App::new(catalog(release));
+    app.show_target(Target::parse(app.catalog(), path, None).unwrap());
+    Headless::new(app, 100, 30)
+}
+
+/// A manifest with no file, at 80×24 under 1.34.
+pub fn viewing(text: &str) -> Headless {
+    let mut app = App::new(catalog("1.34"));
+    app.show_manifest(Manifest::new(Contents::decode(text.into()), None, catalog("1.34")));
+    Headless::new(app, 80, 24)
+}
+
+fn panes(explorer: &Headless) -> String {
+    explorer.screen().rsplit_once('\n').unwrap().0.into()
+}
+
+fn selected(explorer: &Headless) -> String {
+    explorer.app.target().unwrap().dotted()
+}
+
+fn line(explorer: &Headless) -> usize {
+    explorer.app.manifest.as_ref().unwrap().line_number() + 1
+}
+
+#[track_caller]
+fn assert_shows(explorer: &Headless, text: &str) {
+    assert!(explorer.screen().contains(text), "no {text:?} in:\n{}", explorer.screen());
+}
+
+/// Acts on the first place where the screen shows `text`.
+fn point_at(explorer: &mut Headless, text: &str, action: MouseAction) {
+    let screen = explorer.screen();
+    let (y, (before, _)) =
+        screen.lines().enumerate().find_map(|(y, row)| Some((y, row.split_once(text)?))).unwrap();
+    explorer.send(Event::Mouse(Mouse { action, at: Position::new(before.chars().count() as u16, y as u16) }));
+}
+
+#[test]
+fn a_manifest_opens_at_its_first_problem() {
+    assert_snapshot!(panes(&viewing(GARDENS)));
+}
+
+#[test]
+fn a_field_opens_with_its_details() {
+    assert_snapshot!(panes(&browsing("1.34", "garden.spec.light")));
+}
+
+#[test]
+fn a_field_that_is_not_set_is_sketched_where_it_would_go() {
+    assert_snapshot!(panes(viewing(GARDENS).press("Tab /").type_text("hosemetres").press("Enter")));
+}
+
+#[test]
+fn a_narrow_screen_shows_one_pane_at_a_time() {
+    let mut explorer = viewing(GARDENS);
+    explorer.send(Event::Resize(44, 14));
+    assert_snapshot!(format!("{}\n{}", panes(&explorer), panes(explorer.press("Tab"))));
+}
+
+#[test]
+fn the_problem_list_previews_and_leads_to_each_problem() {
+    let mut explorer = viewing(GARDENS);
+    assert_snapshot!(panes(explorer.press("p Down")));
+    assert_eq!(selected(explorer.press("Enter")), "garden.spec.beds.plant");
+}
+
+#[test]
+fn search_shows_full_paths_and_a_preview() {
+    assert_snapshot!(panes(browsing("1.34", "garden").press("/").type_text("hose")));
+}
+
+#[test]
+fn the_tree_follows_the_cursor() {
+    let mut explorer = viewing(GARDENS);
+    assert_eq!(selected(explorer.press("g j j j")), "garden.metadata.name");
+    assert_eq!(selected(explorer.press("j j j j")), "garden.spec.beds.plant");
+    assert_eq!(selected(explorer.press("G")), "garden.spec.light");
+    let mut explorer = viewing("apiVersion: v1\nkind: Pod\nmetadata: {name: a, labels: {b: c}}  # d\n");
+    assert_eq!(selected(explorer.press("G w")), "pod.metadata.name");
+    assert_eq!(selected(explorer.press("w w w")), "pod.metadata.labels");
+    assert_eq!(selected(explorer.press("$")), "pod.metadata");
+}
+
+#[test]
+fn the_manifest_follows_the_tree_within_the_item_that_the_cursor_was_in() {
+    let mut explorer = viewing(GARDENS);
+    explorer.press("/").type_text("mint").press("Enter Tab");
+    assert_eq!((selected(&explorer).as_str(), line(&explorer)), ("garden.spec.beds.plant", 10));
+    assert_eq!(line(explorer.press("h")), 7);
+    assert_eq!(line(explorer.press("j")), 11);
+}
+
+#[test]
+fn problems_are_visited_in_order_and_round() {
+    let mut explorer = viewing(GARDENS);
+    let lines: Vec<usize> = ["]", "]", "]", "[", "["].iter().map(|key| line(explorer.press(key))).collect();
+    assert_eq!(lines, [10, 19, 6, 19, 10]);
+}
+
+#[test]
+fn a_related_place_is_labelled() {
+    assert_shows(viewing(GARDENS).press("G"), "----- this one is lost");
+}
+
+#[test]
+fn the_tree_follows_the_lines_above_a_syntax_error_and_each_item_of_a_list() {
+    let mut explorer = viewing("apiVersion: v1\nkind: Pod\nspec:\n  hostname: a\n\tbroken: b\n");
+    assert_shows(&explorer, "→broken");
+    assert_eq!(selected(explorer.press("k")), "pod.spec.hostname");
+    let list = "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Secret}\n- apiVersion: v1\n  kind: Pod\n";
+    assert_eq!(selected(viewing(list).press("G")), "pod.kind");
+}
+
+#[test]
+fn an_unknown_kind_says_how_to_get_its_schema() {
+    let explorer = viewing("apiVersion: example.org/v1\nkind: Pond\n");
+    assert!(explorer.app.target().is_none());
+    assert_shows(&explorer, "No schema");
+}
+
+#[test]
+fn a_recursive_schema_expands_as_far_as_it_is_asked() {
+    let mut explorer = browsing("1.34", "crd.spec.versions.schema.openAPIV3Schema.not");
+    for _ in 0..30 {
+        explorer.press("l");
+        let depth = explorer.app.target().unwrap().path.len();
+        while explorer.app.target().unwrap().path.get(depth).is_none_or(|name| name != "not") {
+            explorer.press("j");
+        }
+    }
+    assert!(selected(&explorer).ends_with(&".not".repeat(31)));
+    assert_shows(&explorer, "▸ not");
+}
+
+#[test]
+fn kinds_are_picked_by_name_short_name_plural_or_group() {
+    for (query, kind) in [
+        ("", "deployment"),
+        ("po", "pod"),
+        ("svc", "service"),
+        ("ingresses", "ingress"),
+        ("batch", "job"),
+        ("gdn", "garden"),
+        ("hrzpod", "horizontalpodautoscaler"),
+    ] {
+        assert_eq!(selected(browsing("1.34", "node").press(":").type_text(query).press("Enter")), kind);
+    }
+}
+
+#[test]
+fn a_field_is_found_in_any_kind_even_when_enter_comes_before_the_results() {
+    let mut explorer = browsing("1.34", "node");
+    explorer.press("Ctrl-f").send(Event::Paste("cronjob suspend".into()));
+    assert_eq!(selected(explorer.press("Enter")), "cronjob.spec.suspend");
+}
+
+#[test]
+fn another_release_keeps_the_selection_and_checks_again() {
+    let mut explorer = browsing("1.34", "pod.spec.hostnameOverride");
+    assert_eq!(selected(explorer.press("v").type_text("1.30").press("Enter")), "pod.spec");
+    assert_shows(&explorer, "`spec.hostnameOverride` is not in Kubernetes 1.30");
+    assert_eq!(selected(explorer.press("v").type_text("1.35").press("Enter")), "pod.spec.hostnameOverride");
+
+    let mut explorer =
+        viewing(&crate::support::pod("hostnameOverride: a\ncontainers: [{name: a, image: b}]"));
+    assert!(!explorer.screen().contains('✗'));
+    assert_shows(explorer.press("v").type_text("1.30").press("Enter"), "✗ 1");
+}
+
+#[test]
+fn api_versions_are_one_key_apart() {
+    let mut explorer = browsing("1.34", "hpa.spec.maxReplicas");
+    assert_shows(explorer.press("V"), "HorizontalPodAutoscaler · autoscaling/v1");
+    assert_shows(explorer.press("V"), "HorizontalPodAutoscaler · autoscaling/v2");
+    assert_eq!(explorer.press("y").clipboard, "horizontalpodautoscaler.spec.maxReplicas");
+}
+
+#[test]
+fn the_mouse_selects_expands_and_scrolls() {
+    let mut explorer = viewing(GARDENS);
+    point_at(&mut explorer, "▸ watering", MouseAction::Click);
+    assert_eq!((explorer.app.focus, selected(&explorer).as_str()), (Pane::Tree, "garden.spec.watering"));
+    assert_shows(&explorer, "▾ watering");
+    point_at(&mut explorer, "name: front", MouseAction::Click);
+    assert_eq!((explorer.app.focus, selected(&explorer).as_str()), (Pane::Manifest, "garden.metadata.name"));
+    point_at(&mut explorer, "name: front", MouseAction::Scroll(3));
+    assert!(!explorer.screen().contains(" 1  apiVersion") && line(&explorer) == 4);
+}
+
+#[test]
+fn a_file_is_opened_by_its_path() {
+    let mut explorer = browsing("1.34", "pod");
+    explorer.press("o").send(Event::Paste(format!("{}/tests/data/expl", env!("CARGO_MANIFEST_DIR"))));
+    explorer.wait_for_jobs().press("Enter").type_text("ga").press("Enter");
+    assert_shows(&explorer, "gardens.yaml · 1/2 Garden front");
+}
+
+#[test]
+fn underlines_count_cells() {
+    let text = "apiVersion: v1\nkind: Pod\nmetadata: {name: a, labels: {日本e\u{301}: x}}\n";
+    let mut explorer = viewing(text);
+    let screen = explorer.press("z").screen();
+    let row = screen.lines().position(|row| row.contains("日本")).unwrap();
+    let column = screen.lines().nth(row).unwrap().chars().position(|c| c == '日').unwrap();
+    let underline: String = screen.lines().nth(row + 1).unwrap().chars().skip(column - 1).take(7).collect();
+    assert_eq!(underline, " ^^^^^ ", "{screen}");
+}
+
+#[test]
+fn a_long_line_scrolls_to_its_problem() {
+    let filler = "é日".repeat(100_000);
+    let text = format!(
+        r#"{{"apiVersion":"v1","kind":"ConfigMap","metadata":{{"name":"a"}},"data":{{"a":"{filler}"}},"imutable":true}}"#
+    );
+    let mut explorer = viewing(&text);
+    assert_shows(&explorer, r#""imutable":true}"#);
+    assert_eq!(selected(&explorer), "configmap.immutable");
+    assert_shows(explorer.press("0"), r#"{"apiVersion""#);
+}
+
+#[test]
+fn the_help_lists_the_keys_and_closes() {
+    let mut explorer = viewing(GARDENS);
+    assert_shows(explorer.press("?"), "Go to the next problem");
+    assert!(!explorer.press("q").has_quit && explorer.press("q").has_quit);
+}

@@ -1,0 +1,93 @@
+//! Seeded random keys and edits. Nothing may panic, and what is kept up to date must equal what is made anew.
+
+use fastrand::Rng;
+use kubescry::analysis::{Checked, diagnose};
+use kubescry::schema::{Catalog, Release};
+use kubescry::text::{Edit, Span};
+use kubescry::tui::keymap::BINDINGS;
+use kubescry::tui::{Event, Key, Mouse, MouseAction};
+use ratatui::layout::Position;
+
+use crate::explorer::{CRD, GARDENS, browsing, viewing};
+use crate::support::cases;
+
+const AWKWARD: &str = "apiVersion: v1\r\nkind: Pod\r\nmetadata: &m {name: \"\\e[2J\", labels: {日本語: 👩‍👩‍👧e\u{301}\u{200b}}}\r\n\
+                       spec: {<<: *m, containers: [*m, {imag: \u{202e}}]}\r\n---\n\tkind: \x1b[0m\n--- x\n- |\n  text";
+const PIECES: [&str; 10] = ["", "\n", "---\n", "\n---\n", "-", ": ", "é", "{", "  ", "Garden"];
+
+/// These keys reach the file system or start a program.
+const LEAVE_THE_EXPLORER: [&str; 4] = ["o", "e", "S", "Ctrl-s"];
+
+fn random_size(rng: &mut Rng) -> Event {
+    let (widest, tallest) = if rng.bool() { (12, 8) } else { (130, 40) };
+    Event::Resize(rng.u16(..widest), rng.u16(..tallest))
+}
+
+fn random_event(rng: &mut Rng, keys: &[&str]) -> Event {
+    let at = Position::new(rng.u16(..100), rng.u16(..30));
+    match rng.u8(..40) {
+        0 => random_size(rng),
+        1 => Event::Paste(rng.choice([AWKWARD, "日本 e\u{301}", "spec.", "\x1b"]).unwrap().into()),
+        2..=4 => Event::Mouse(Mouse { action: MouseAction::Click, at }),
+        5 => Event::Mouse(Mouse { action: MouseAction::Scroll(rng.isize(-9..9)), at }),
+        6 => Event::Mouse(Mouse { action: MouseAction::Pan(rng.isize(-9..9)), at }),
+        7..=10 => Event::Key(Key("Esc".into())),
+        _ => Event::Key(Key(rng.choice(keys).unwrap().to_string())),
+    }
+}
+
+#[test]
+fn random_keys_at_random_sizes_never_panic_or_draw_a_control_character() {
+    let mut keys: Vec<&str> = BINDINGS.iter().flat_map(|binding| binding.keys.split(' ')).collect();
+    keys.retain(|key| !LEAVE_THE_EXPLORER.contains(key));
+    for seed in 0..cases(15) as u64 {
+        let mut rng = Rng::with_seed(seed);
+        let mut explorer = match seed % 5 {
+            0 => browsing("1.34", "crd.spec.versions.schema.openAPIV3Schema"),
+            1 => viewing(include_str!("../../assets/broken.yaml")),
+            2 => viewing(AWKWARD),
+            3 => viewing(&format!("{CRD}---\n{GARDENS}")),
+            _ => viewing(""),
+        };
+        explorer.send(random_size(&mut rng));
+        for _ in 0..200 {
+            explorer.send(random_event(&mut rng, &keys));
+            let has_control =
+                explorer.buffer.content.iter().any(|cell| cell.symbol().contains(char::is_control));
+            assert!(!has_control, "seed {seed}:\n{:?}", explorer.screen());
+        }
+        explorer.wait_for_jobs();
+    }
+}
+
+fn random_edit(rng: &mut Rng, text: &str) -> Edit {
+    let start = text.floor_char_boundary(rng.usize(..=text.len()));
+    let longest = if rng.u8(..8) == 0 { 200 } else { 3 };
+    let end = text.floor_char_boundary(start + rng.usize(..longest));
+    Edit::replace(Span::new(start, end), rng.choice(PIECES).unwrap())
+}
+
+#[test]
+fn checking_only_what_changed_finds_what_check_finds() {
+    let catalog = Catalog::new(Release::newest());
+    for seed in 0..cases(30) as u64 {
+        let mut rng = Rng::with_seed(seed);
+        let mut checked =
+            Checked::new(format!("{GARDENS}---\n{CRD}---\n{GARDENS}---\n{AWKWARD}"), catalog.clone());
+        for _ in 0..12 {
+            let edits: Vec<Edit> = (0..rng.u8(1..3)).map(|_| random_edit(&mut rng, checked.text())).collect();
+            checked.apply(&edits);
+            let text = checked.text();
+            let mut anew = diagnose(text, &catalog.with_crds_in("its document", text)).diagnostics;
+            anew.sort_by_key(|found| found.span);
+            let facts = |found: &kubescry::validate::Diagnostic| {
+                (found.span, found.rule, found.fix.clone(), found.related.clone())
+            };
+            assert_eq!(
+                checked.problems().map(facts).collect::<Vec<_>>(),
+                anew.iter().map(facts).collect::<Vec<_>>(),
+                "seed {seed}:\n{text}"
+            );
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use kubescry::analysis::{FieldIndex, Target, browsable_kinds};
+use kubescry::schema::Catalog;
+
+fn index_of(kind: &str) -> FieldIndex {
+    let catalog = Catalog::new("1.34".parse().unwrap());
+    FieldIndex::new(vec![Target::parse(&catalog, kind, None).unwrap().kind])
+}
+
+fn best(index: &FieldIndex, query: &str, count: usize) -> Vec<String> {
+    index.search(query, count, || true).unwrap().into_iter().map(|hit| hit.path).collect()
+}
+
+#[test]
+fn letters_of_a_path_find_it_and_are_marked() {
+    let hits = index_of("pod").search("livenessport", 3, || true).unwrap();
+    let hit = hits.iter().find(|hit| hit.path == "spec.containers.livenessProbe.httpGet.port").unwrap();
+    let marked: String = hit.matched.iter().map(|&at| &hit.path[at..=at]).collect();
+    assert_eq!(marked.to_lowercase(), "livenessport");
+    assert_eq!(hit.target.dotted(), format!("pod.{}", hit.path));
+}
+
+#[test]
+fn a_field_of_that_name_comes_first() {
+    let deployment = index_of("deploy");
+    assert_eq!(best(&deployment, "replicas", 2), ["spec.replicas", "status.replicas"]);
+    assert_eq!(best(&deployment, "image", 1), ["spec.template.spec.containers.image"]);
+    assert_eq!(
+        best(&deployment, "init resources.limits", 1),
+        ["spec.template.spec.initContainers.resources.limits"]
+    );
+}
+
+#[test]
+fn words_of_a_description_find_its_field() {
+    assert_eq!(best(&index_of("deploy"), "old replicasets retain", 1), ["spec.revisionHistoryLimit"]);
+}
+
+#[test]
+fn a_recursive_type_is_entered_once() {
+    let paths = best(&index_of("crd"), "openAPIV3Schema.not", 1000);
+    assert!(paths[0].ends_with("openAPIV3Schema.not") && paths.iter().all(|path| !path.contains(".not.")));
+}
+
+#[test]
+fn common_kinds_come_first_and_a_search_can_be_called_off() {
+    let catalog = Catalog::new("1.34".parse().unwrap());
+    let index = FieldIndex::new(browsable_kinds(&catalog).into_iter().cloned().collect());
+    assert_eq!(best(&index, "replicas", 2), ["Deployment.spec.replicas", "StatefulSet.spec.replicas"]);
+    assert!(index.search("replicas", 2, || false).is_none());
+}

@@ -1,0 +1,127 @@
+//! The explorer on a real terminal.
+
+use crate::pty::Pty;
+use crate::support::run;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const SAMPLE: &str = "exec kubescry assets/broken.yaml";
+const FIRST_PROBLEM: &str = "expected an integer";
+
+#[test]
+fn quitting_restores_the_terminal() {
+    for key in ["q", "\x03"] {
+        let mut pty = Pty::run(ROOT, SAMPLE);
+        assert!(pty.wait_for(FIRST_PROBLEM).screen().alternate_screen());
+        assert_eq!(pty.send(key).exit_code(), 0);
+        pty.assert_restored();
+    }
+}
+
+#[test]
+fn a_signal_restores_the_terminal() {
+    let mut pty = Pty::run(ROOT, SAMPLE);
+    assert_eq!(pty.wait_for(FIRST_PROBLEM).signal("TERM").exit_code(), 143);
+    pty.assert_restored();
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_to_the_shell_until_fg() {
+    let mut pty = Pty::run(ROOT, "set -m; kubescry assets/broken.yaml; echo in the shell; read line; fg");
+    pty.wait_for(FIRST_PROBLEM).send("\x1a").wait_for("in the shell").assert_restored();
+    pty.send("\n").wait_for(FIRST_PROBLEM).send("}").wait_for("Service · v1");
+    assert_eq!(pty.send("q").exit_code(), 0);
+    pty.assert_restored();
+}
+
+#[test]
+fn keys_work_when_the_manifest_is_piped_in() {
+    for script in ["cat assets/broken.yaml | kubescry -", "kubescry < assets/broken.yaml"] {
+        let mut pty = Pty::run(ROOT, script);
+        pty.wait_for(FIRST_PROBLEM).send("}").wait_for("Service · v1");
+        assert_eq!(pty.send("q").exit_code(), 0);
+        pty.assert_restored();
+    }
+}
+
+#[test]
+fn it_starts_at_the_kinds_or_at_a_field() {
+    let mut pty = Pty::run(ROOT, "exec kubescry");
+    pty.wait_for("Kinds").send("sts\r").wait_for("StatefulSet · apps/v1");
+    Pty::run(ROOT, "exec kubescry deploy.spec.strategy.type").wait_for("Recreate");
+}
+
+#[test]
+fn a_burst_of_keys_longer_than_one_read_all_arrives() {
+    let mut pty = Pty::run(ROOT, SAMPLE);
+    pty.wait_for(FIRST_PROBLEM).send(&"x".repeat(3000)).send("}").wait_for("Service · v1");
+}
+
+#[test]
+fn a_wrong_target_is_explained_before_the_screen_is_taken() {
+    for (target, message) in [("deploy.spec.stratgy", "`strategy`"), ("nowhere.yaml", "nowhere.yaml")] {
+        let mut pty = Pty::run_at(200, 24, ROOT, &format!("exec kubescry {target}"));
+        assert_eq!(pty.wait_for(message).exit_code(), 2);
+        pty.assert_restored();
+    }
+}
+
+#[test]
+fn without_a_terminal_it_points_to_the_commands() {
+    let (code, output) = run("deploy");
+    assert_eq!(code, 2);
+    assert!(output.contains("kubescry check") && output.contains("kubescry explain"), "{output}");
+}
+
+#[test]
+fn it_fills_a_resized_terminal() {
+    let mut pty = Pty::run(ROOT, SAMPLE);
+    pty.wait_for(FIRST_PROBLEM).resize(120, 40);
+    pty.wait_until("the new corner", |screen| {
+        screen.cell(38, 119).is_some_and(|cell| cell.contents() == "╯")
+    });
+}
+
+#[test]
+fn no_color_leaves_every_cell_in_the_default_colours() {
+    let is_coloured = |script: &str| {
+        let mut pty = Pty::run(ROOT, script);
+        let screen = pty.wait_for("quit").screen();
+        let mut cells = (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)));
+        cells.any(|cell| (cell.fgcolor(), cell.bgcolor()) != Default::default())
+    };
+    assert!(is_coloured(SAMPLE));
+    assert!(!is_coloured(&format!("NO_COLOR=1 {SAMPLE}")));
+    assert!(is_coloured(&format!("NO_COLOR=1 {SAMPLE} --color always")));
+}
+
+#[test]
+fn the_mouse_is_taken_unless_it_is_declined() {
+    let mut pty = Pty::run(ROOT, "exec kubescry pod");
+    pty.wait_for("quit").send("\x1b[<0;10;7M").wait_for("Specification of the desired");
+    let mut pty = Pty::run(ROOT, "exec kubescry pod --no-mouse");
+    assert_eq!(pty.wait_for("quit").screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+}
+
+#[test]
+fn a_path_is_copied_through_the_terminal() {
+    let mut pty = Pty::run(ROOT, "exec kubescry po.spec");
+    pty.wait_for("quit").send("y").wait_for("copied");
+    assert!(String::from_utf8_lossy(&pty.written).contains("\x1b]52;c;cG9kLnNwZWM="));
+}
+
+#[test]
+fn escape_sequences_in_a_file_and_its_name_never_reach_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(
+        folder.path().join("a\x1b]0;name\x07.yaml"),
+        "kind: \"\\e]0;kind\\a\"\n---\n# \x1b]0;text\x07\n",
+    )
+    .unwrap();
+    let mut pty = Pty::run(folder.path(), "exec kubescry a*.yaml");
+    pty.wait_for("␛]0;text␇")
+        .wait_for("a␛]0;name␇.yaml")
+        .send("o")
+        .wait_for("Open a manifest")
+        .wait_for("1/1");
+    assert!(!String::from_utf8_lossy(&pty.written).contains("\x1b]0;"));
+}
