@@ -1,5 +1,5 @@
 //! Sets aside findings about text that another tool replaces before the server sees it: what a patch
-//! leaves out, what kustomize adds, what SOPS encrypts, and `${VAR}` placeholders.
+//! leaves out, what kustomize or the server adds, what SOPS encrypts, and `${VAR}` placeholders.
 
 use rustc_hash::FxHashSet;
 
@@ -7,7 +7,7 @@ use super::{Checker, Fills, Role};
 use crate::text::words::quoted;
 use crate::text::{Span, line_around};
 use crate::validate::{Diagnostic, Findings, Rule, Severity};
-use crate::yaml::{Document, Node};
+use crate::yaml::{Document, Node, Object};
 
 pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings: &mut Findings) {
     let diagnostics = &mut findings.diagnostics;
@@ -23,6 +23,7 @@ pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings
         let variables = scalars(root, |value| fills.vars && value.contains("$("));
         diagnostics.retain(|found| !is_filled(root, found, fills) && variables.get(found.span).is_none());
     }
+    drop_what_the_server_set(document, diagnostics);
     if let Some(sops) = root.get("sops").filter(|sops| sops.get("mac").is_some()) {
         let encrypted = scalars(root, |value| value.starts_with("ENC["));
         let is_metadata = |span: Span| sops.entry_span().touches(span.start());
@@ -43,6 +44,20 @@ pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings
             }
         });
     }
+}
+
+/// What `kubectl get` prints has fields that the server adds later, and would refuse in a new object.
+fn drop_what_the_server_set(document: &Document, diagnostics: &mut Vec<Diagnostic>) {
+    let is_live = |object: &Object| {
+        object.node.at("metadata.uid").and(object.node.at("metadata.resourceVersion")).is_some()
+    };
+    let added = document.objects().into_iter().filter(is_live).filter_map(|object| match object.kind {
+        "Job" => object.node.at("spec.selector")?.key_span(),
+        "Pod" => object.node.at("spec.ephemeralContainers")?.key_span(),
+        _ => None,
+    });
+    let added: FxHashSet<Span> = added.collect();
+    diagnostics.retain(|found| found.rule == Rule::WrongType || !added.contains(&found.span));
 }
 
 /// Whether a finding is true of the whole object, whatever the patch is merged into.
@@ -68,26 +83,28 @@ fn is_filled(root: Node, found: &Diagnostic, fills: Fills) -> bool {
     let is_namespace = lacks("namespace")
         || path == "metadata.namespace"
         || (path == "metadata.name" && root.string("kind") == "Namespace");
-    let is_selection =
-        matches!(path, "spec.template" | "spec.template.metadata" | "spec.template.metadata.labels")
-            || matches!(path, "spec.selector" | "spec.selector.matchLabels")
-            || path.starts_with("spec.selector.matchLabels");
-    let is_mismatch = is_selection && matches!(found.rule, Rule::MissingField | Rule::ConflictingFields);
-    (fills.namespace && is_namespace) || (fills.selectors && (lacks("selector") || is_mismatch))
+    // Kustomize can add a label that the pods lack, but two values that differ will still differ.
+    let lacks_label =
+        found.rule == Rule::SelectorMismatch && "spec.template.metadata.labels".starts_with(path);
+    let lacks_selector = lacks("selector") || (found.rule == Rule::MissingField && path == "spec.selector");
+    (fills.namespace && is_namespace) || (fills.selectors && (lacks_selector || lacks_label))
 }
 
 /// The first `${NAME}` in `text`, which may have a default or other operator after the name.
 fn placeholder(text: &str) -> Option<&str> {
-    let (start, _) = text
-        .match_indices("${")
-        .find(|&(at, _)| text[at + 2..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '_'))?;
+    let (start, _) = text.match_indices("${").find(|&(at, _)| {
+        text[at + 2..].trim_start_matches(' ').starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+    })?;
     Some(&text[start..=start + text[start..].find('}')?])
 }
 
 fn blame_placeholder(found: &mut Diagnostic, placeholder: &str) {
     // A default may be a Secret's value.
-    let name =
-        placeholder[2..].split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+    let name = placeholder[2..]
+        .trim_start()
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .next()
+        .unwrap_or_default();
     let message = format!(
         "{} is a placeholder, which the server would refuse here; \
          substitute it first, or pass `--placeholders` to leave such values unchecked",

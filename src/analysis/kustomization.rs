@@ -74,7 +74,8 @@ impl Kustomization {
                 .any(|key| labels.get(key).and_then(Node::as_bool) == Some(true))
         };
         self.fills = self.fills.and(Fills {
-            namespace: root.get("namespace").is_some(),
+            // A component takes the namespace of whatever includes it.
+            namespace: root.get("namespace").is_some() || root.string("kind") == "Component",
             selectors: root.get("commonLabels").is_some() || root.list("labels").any(selects),
             vars: root.get("vars").is_some(),
         });

@@ -129,6 +129,9 @@ const TOOL_GROUPS: &[&str] = &[
 /// Why a document that has the form of an object is not one that a cluster would ever be sent.
 pub(super) fn foreign(root: Node, catalog: &Catalog) -> Option<Skip> {
     let object = Object::new(root);
+    if is_local(object) {
+        return Some(Skip::ToolSettings);
+    }
     if catalog.find(object.api_version, object.kind).is_some() || object.kind.is_empty() {
         return None;
     }
@@ -138,18 +141,12 @@ pub(super) fn foreign(root: Node, catalog: &Catalog) -> Option<Skip> {
     let group = object.api_version.split('/').next().unwrap_or_default();
     let is_under =
         |parent: &&str| group.strip_suffix(parent).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'));
-    let annotations = root.at("metadata.annotations");
-    let is_local = annotations.is_some_and(|annotations| {
-        annotations.string("config.kubernetes.io/local-config") == "true"
-            || annotations.get("config.kubernetes.io/function").is_some()
-    });
     // Every object has metadata, and most tools' settings have none.
     let is_bare = root.entry("metadata").is_none() && root.entry("items").is_none();
     let is_built_in = || Catalog::bundled_kinds(catalog.release()).iter().any(|kind| kind.group() == group);
     if group == "kustomize.config.k8s.io" || (object.kind == "Kustomization" && group.is_empty()) {
         Some(Skip::Kustomization)
     } else if TOOL_GROUPS.iter().any(is_under)
-        || is_local
         || (object.kind == "Config" && is_bare)
         || (is_bare
             && group.contains('.')
@@ -160,4 +157,14 @@ pub(super) fn foreign(root: Node, catalog: &Catalog) -> Option<Skip> {
     } else {
         None
     }
+}
+
+/// Whether it is for a tool alone, even though its kind may be one that a cluster has.
+fn is_local(object: Object) -> bool {
+    let is_marked = |annotations: Node| {
+        annotations.string("config.kubernetes.io/local-config") == "true"
+            || annotations.get("config.kubernetes.io/function").is_some()
+    };
+    object.node.at("metadata.annotations").is_some_and(is_marked)
+        || (object.kind == "Metadata" && object.api_version.starts_with("clusterctl.cluster.x-k8s.io/"))
 }

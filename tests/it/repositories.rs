@@ -13,6 +13,8 @@ fn other_yaml_and_json_is_skipped_and_counted() {
         ("chart/Chart.yaml", "apiVersion: v2\nname: web\n"),
         ("chart/values.yaml", "kind: Deployment\nreplicas: 1\n"),
         ("chart/templates/web.yaml", "apiVersion: v1\nkind: Pod\nmetadata: {{ include \"meta\" . }}\n"),
+        ("clusterctl.yaml", "apiVersion: clusterctl.cluster.x-k8s.io/v1alpha3\nkind: Metadata\n"),
+        ("local.yaml", &BAD.replace("name: bad", "annotations: {config.kubernetes.io/local-config: 'true'}")),
         ("compose.yaml", "services: {}\n"),
         ("kind.yaml", "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n"),
         ("kubeconfig.yaml", "apiVersion: v1\nkind: Config\nclusters: []\n"),
@@ -91,6 +93,7 @@ fn a_resource_may_lack_only_what_a_kustomization_over_it_fills_in() {
     let cases = [
         ("namespace: prod", binding.into()),
         ("namespace: prod", "apiVersion: v1\nkind: Namespace\nmetadata: {name: _}\n".into()),
+        ("kind: Component", binding.into()),
         ("vars: []", GOOD.replace("good", "$(NAME)")),
         (
             "commonLabels: {a: b}",
@@ -137,8 +140,14 @@ fn sops_files_are_checked_apart_from_their_encrypted_values() {
 }
 
 #[test]
+fn what_a_cluster_gives_back_checks_clean() {
+    assert_eq!(report(include_str!("../data/kubectl-get.yaml")), "");
+}
+
+#[test]
 fn placeholders_are_named_or_left_unchecked() {
-    let text = format!("{}immutable: ${{LOCKED:=true}}\n", BAD.replace("{name: bad}", "{name: '${APP}-a'}"));
+    let text =
+        format!("{}immutable: ${{LOCKED:=true}}\n", BAD.replace("{name: bad}", "{name: '${ APP }-a'}"));
     let in_brackets = format!("{GOOD}data: {{a: ${{A}}}}\n");
     let folder = Folder::with(&[
         ("a.yaml", &text),
