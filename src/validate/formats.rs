@@ -79,6 +79,18 @@ pub const UNPADDED: Format = form("no space at either end", |text| {
     demand(text.trim().len() == text.len(), || "cannot start or end with a space or a line break".into())
 });
 
+/// Checks the start of a name. The server swaps a final `-`, and the character before it, for a letter.
+pub fn check_prefix(prefix: &str, format: Format) -> Result<(), String> {
+    match prefix.strip_suffix('-').filter(|stem| !stem.is_empty()) {
+        Some(stem) if format.accepts(stem) => Ok(()),
+        Some(stem) => {
+            (format.check)(&format!("{}a", &stem[..stem.floor_char_boundary(stem.len() - 1)]))?;
+            (format.check)(&format!("{}a", &prefix[..prefix.floor_char_boundary(58)]))
+        }
+        None => (format.check)(prefix),
+    }
+}
+
 /// The 25 of `25%`.
 pub fn percentage(text: &str) -> Option<u64> {
     let digits = text.strip_suffix('%').filter(|digits| !digits.is_empty())?;

@@ -23,7 +23,7 @@ impl Quantity {
             // The server trims the JSON text, in which a line break or a tab is an escape.
             Value::Str(text) => Self::parse(text.trim_matches(' ')),
             Value::Int(amount) => Some(Self::whole(amount)),
-            Value::Float(amount) => Self::parse(&format!("{amount:e}")),
+            Value::Float(amount) => Self::parse(node.text()).or_else(|| Self::parse(&format!("{amount:e}"))),
             _ => None,
         }
     }

@@ -129,7 +129,7 @@ const SIDECARS_ONLY: &[Demand] =
 const NOT_IN_INIT: &[Demand] = &[Forbidden("in an init container")];
 const ANY_RESTART_POLICY: Clause =
     pointer("restartPolicy", &[OneOf(&["Always", "OnFailure", "Never"])]).since(35);
-const PORT: Clause = field("port", &[Required, PORT_NUMBER, Is(PORT_NUMBER_OR_NAME)]);
+const PORT: Clause = field("port", &[Required, PORT_NUMBER, UNQUOTED_PORT, Is(PORT_NUMBER_OR_NAME)]);
 
 /// Ends a warning about a template that the server takes, though it would not take the pod.
 pub const PODS_REFUSED: &str = "the server accepts the template but will refuse its pods";
@@ -143,6 +143,14 @@ pub const PULL_POLICY_DEFAULT: Demand = Note(
 
 const PORT_NUMBER_OR_NAME: Format =
     Format { description: "or the name of one of the container's `ports`", ..PORT_NAME };
+
+const UNQUOTED_PORT: Demand = Check("", |cx, port| {
+    if let Some(number) = port.as_str().and_then(|text| text.parse::<u16>().ok()) {
+        let fix = change_to_number(cx, port, number.into(), true);
+        cx.error(Rule::InvalidName, port, "in quotes this is taken for a port's name; remove the quotes")
+            .fix(fix);
+    }
+});
 
 const HEADER_NAME: Format = form("letters, digits and `-`", |name| {
     made_of(name, "letters, digits and `-`", |c| c.is_ascii_alphanumeric() || c == '-')

@@ -56,7 +56,9 @@ fn check_ports(cx: &mut Context, pod: Node) {
             } else if let Some(address) = port.node.get("hostIP").filter(|_| !port.host_ip.is_empty()) {
                 cx.warning(Rule::IgnoredField, key_of(address), "`hostIP` has no effect without `hostPort`");
             }
-            if let Some(first) = by_number.insert((port.number.as_int(), port.protocol), port) {
+            if let Some(first) = by_number.insert((port.number.as_int(), port.protocol), port.node)
+                && let Some(first) = Port::read(first, takes_default)
+            {
                 warn_of_overlap(cx, first, port);
             }
             if let Some(name) = port.node.get("name").filter(|name| !name.text().is_empty())

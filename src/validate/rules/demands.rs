@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 use super::engine::check_clauses;
 use super::vocabulary::*;
 use crate::text::words::closest;
-use crate::validate::{Fix, Place};
+use crate::validate::{Fix, Place, Severity};
+use crate::yaml::Fragment;
 
 pub(super) fn check_all(cx: &mut Context, clause: &Clause, demands: &[Demand], value: Node) {
     for demand in demands {
@@ -144,18 +145,6 @@ fn comes_to_nothing(cx: &Context, value: Node) -> bool {
         || (set.peek().is_some() && set.all(|entry| cx.is_dropped(entry)))
 }
 
-/// The server swaps a final `-`, and the character before it, for a letter.
-fn check_prefix(prefix: &str, format: Format) -> Result<(), String> {
-    match prefix.strip_suffix('-').filter(|stem| !stem.is_empty()) {
-        Some(stem) if format.accepts(stem) => Ok(()),
-        Some(stem) => {
-            (format.check)(&format!("{}a", &stem[..stem.floor_char_boundary(stem.len() - 1)]))?;
-            (format.check)(&format!("{}a", &prefix[..prefix.floor_char_boundary(58)]))
-        }
-        None => (format.check)(prefix),
-    }
-}
-
 /// Reports a name that none of the `known` names matches. `what` is such as "volume".
 pub fn report_unknown_name<'d>(
     cx: &mut Context,
@@ -186,6 +175,13 @@ pub fn report_unknown_name<'d>(
             }
         }
     }
+}
+
+pub fn change_to_number(cx: &Context, value: Node, number: i64, is_safe: bool) -> Option<Fix> {
+    let written = Fragment::from(&serde_json::Value::from(number));
+    Fix::rewrite(cx.text, value, format!("change to {number}"), is_safe, |edit| {
+        edit.set_value(value, &written)
+    })
 }
 
 /// Reports `at` as being at odds with `other`, which is pointed out too.
@@ -305,7 +301,13 @@ fn check_members(cx: &mut Context, demand: &Demand, object: Node, fields: &[&str
     match (first, demand) {
         (None, AtMostOneOf(_)) => {}
         (None, _) => {
-            if cx.is_decodable(object) && !fields.iter().any(|field| cx.was_intended(object, field)) {
+            // The warning that a field is dropped says it all.
+            let is_explained =
+                cx.ceiling == Severity::Warning && object.entries().any(|entry| cx.is_dropped(entry));
+            if !is_explained
+                && cx.is_decodable(object)
+                && !fields.iter().any(|field| cx.was_intended(object, field))
+            {
                 let dropped = object.entries().find(|&entry| cx.is_dropped(entry));
                 let others = fields.iter().filter(|&&field| dropped.is_none_or(|entry| entry.key() != field));
                 let without =

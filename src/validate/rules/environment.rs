@@ -65,7 +65,7 @@ pub const RULES: &[TypeRules] = &[
     ),
     rules(
         &["core.ConfigMapEnvSource", "core.SecretEnvSource"],
-        &[field("name", &[Required, PrefixOf(DNS_SUBDOMAIN)])],
+        &[field("name", &[Required, Is(SOURCE_NAME)])],
     ),
     rules(
         &["core.ObjectFieldSelector"],
@@ -109,6 +109,9 @@ pub const VOLUME_FIELD_PATH: Demand = Check(
         field_path(cx, path, &allowed, " in a volume");
     },
 );
+
+/// The server checks this name as if it were a `generateName`.
+const SOURCE_NAME: Format = Format { check: |name| check_prefix(name, DNS_SUBDOMAIN), ..DNS_SUBDOMAIN };
 
 const VARIABLE_NAME: Format = Format {
     description: "printable ASCII characters other than `=`",

@@ -1,8 +1,9 @@
 //! Jobs, with their completion modes and their policies for failure and success.
 
-use super::container::{container_names, has_sound_names, is_true};
+use super::container::{container_names, has_sound_names};
 use super::pod::NAME_SUITS_HOSTS;
 use super::pod_selection::{SELECTS_TEMPLATE, VALID_VALUES, check_template, requirements};
+use super::shared::entries_at;
 use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[
@@ -222,6 +223,7 @@ fn failure_rules(cx: &mut Context, policy: Node) {
         if let Some(action) = rule.get("action").filter(|action| action.text() == "FailIndex")
             && spec.get("backoffLimitPerIndex").is_none()
             && cx.is_decodable(spec)
+            && cx.minor() >= 29
         {
             cx.error(Rule::ConflictingFields, action, "`FailIndex` needs `backoffLimitPerIndex` in the Job");
         }
@@ -244,11 +246,10 @@ fn generated_selector(cx: &mut Context, spec: Node) {
             "job-name" | "controller-uid" => Some(UNKNOWN),
             _ => None,
         };
-    let selector =
-        spec.get("selector").filter(|&selector| cx.is_sound(selector) && !is_true(spec, "manualSelector"));
+    let selector = spec.get("selector").filter(|&selector| cx.is_sound(selector));
     let failed =
         selector.into_iter().flat_map(requirements).find(|test| !test.is_met_by(generated(test.key)));
-    let labels = spec.at("template.metadata.labels").into_iter().flat_map(Node::entries);
+    let labels = entries_at(spec, "template.metadata.labels");
     let mut stale = labels.filter(|label| generated(label.key()).is_some_and(|value| value != label.text()));
     if let Some(selector) = selector.filter(|_| failed.is_some()) {
         let finding = cx.error(

@@ -2,6 +2,7 @@
 
 use super::container::{containers, has_sound_names};
 use super::resource_names::*;
+use super::shared::entries_at;
 use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[
@@ -14,7 +15,7 @@ pub const RULES: &[TypeRules] = &[
                     field("limits", AMOUNTS),
                     field("requests", AMOUNTS),
                     field("requests", &[Note("a request that is left out defaults to its limit")]),
-                    field("claims.name", &[Note("the name of one of the pod's `resourceClaims`")]),
+                    field("claims", &[Each(&[Fields(CLAIM)])]),
                 ]),
                 REQUESTS_FIT,
                 HUGE_PAGES_HAVE_COMPANY,
@@ -58,24 +59,19 @@ pub const RULES: &[TypeRules] = &[
             object(&[ExactlyOneOf(&["resourceClaimName", "resourceClaimTemplateName"])]).since(31),
         ],
     ),
-    rules(
-        &["core.Container"],
-        &[field(
-            "resources.claims",
-            &[Each(&[Fields(&[field("name", &[Required]), field("request", &[Is(DNS_LABEL)])])])],
-        )],
-    ),
 ];
 
+const CLAIM: &[Clause] = &[
+    field("name", &[Required, Note("the name of one of the pod's `resourceClaims`")]),
+    field("request", &[Is(DNS_LABEL)]),
+];
 pub const AMOUNTS: &[Demand] = &[Keys(CONTAINER_RESOURCE_NAME), Each(&[AMOUNT, WHOLE_PAGES, WHOLE_BYTES])];
 const POD_AMOUNTS: &[Demand] = &[Keys(POD_RESOURCE_NAME), Each(&[NOT_NEGATIVE_QUANTITY, WHOLE_PAGES])];
-const WHOLE_PAGES: Demand = Check("huge pages come in whole pages", whole_pages);
-const REQUESTS_FIT: Demand = Check(
-    "no request may exceed its limit; devices and huge pages need a limit, and their request must equal it",
-    requests_fit,
-);
+const WHOLE_PAGES: Demand = Check("", whole_pages);
+const REQUESTS_FIT: Demand =
+    Check("no request may exceed its limit, and one for a device or huge pages must equal it", requests_fit);
 const HUGE_PAGES_HAVE_COMPANY: Demand =
-    Check("huge pages need `cpu` or `memory` beside them", huge_pages_have_company);
+    Check("huge pages come in whole pages, and need `cpu` or `memory` beside them", huge_pages_have_company);
 
 const POD_RESOURCE_NAME: Format = Format {
     description: "`cpu`, `memory` or `hugepages-<size>`",
@@ -87,10 +83,6 @@ const POD_RESOURCE_NAME: Format = Format {
         (QUALIFIED_NAME.check)(name)
     },
 };
-
-fn amounts<'d>(resources: Node<'d>, side: &str) -> impl Iterator<Item = Node<'d>> + use<'d> {
-    resources.get(side).into_iter().flat_map(Node::entries)
-}
 
 fn whole_pages(cx: &mut Context, amount: Node) {
     let Some(size) = amount.key().strip_prefix("hugepages-").filter(|_| cx.minor() >= 21) else { return };
@@ -110,9 +102,10 @@ fn whole_pages(cx: &mut Context, amount: Node) {
 }
 
 fn requests_fit(cx: &mut Context, resources: Node) {
-    let limits: Seen<&str, Node> = amounts(resources, "limits").map(|limit| (limit.key(), limit)).collect();
+    let limits: Seen<&str, Node> =
+        entries_at(resources, "limits").map(|limit| (limit.key(), limit)).collect();
     let are_limits_sound = resources.get("limits").is_none_or(|limits| cx.is_sound(limits));
-    for request in amounts(resources, "requests") {
+    for request in entries_at(resources, "requests") {
         let name = request.key();
         let is_exact = is_extended(name) || is_huge_pages(name);
         match limits.get(name) {
@@ -136,7 +129,7 @@ fn requests_fit(cx: &mut Context, resources: Node) {
 }
 
 fn huge_pages_have_company(cx: &mut Context, resources: Node) {
-    let all = |resources| amounts(resources, "limits").chain(amounts(resources, "requests"));
+    let all = |resources| entries_at(resources, "limits").chain(entries_at(resources, "requests"));
     let Some(pages) = all(resources).find(|amount| is_huge_pages(amount.key())) else { return };
     let has_company = |resources| all(resources).any(|amount| matches!(amount.key(), "cpu" | "memory"));
     // A Pod's own requests default to those of its containers.
@@ -156,7 +149,7 @@ fn huge_pages_have_company(cx: &mut Context, resources: Node) {
 fn one_page_size(cx: &mut Context, pod: Node) {
     let all = pod.list("containers").filter_map(|container| container.get("resources"));
     let mut pages =
-        all.flat_map(|resources| amounts(resources, "limits")).filter(|limit| is_huge_pages(limit.key()));
+        all.flat_map(|resources| entries_at(resources, "limits")).filter(|limit| is_huge_pages(limit.key()));
     if let Some(first) = pages.next()
         && let Some(other) = pages.find(|other| other.key() != first.key())
     {
@@ -177,7 +170,7 @@ fn containers_fit(cx: &mut Context, resources: Node) {
                 .or_else(|| amount_of(container, "limits", name).filter(|_| is_pod))
         })
     };
-    for limit in amounts(resources, "limits").take(MOST_RESOURCES) {
+    for limit in entries_at(resources, "limits").take(MOST_RESOURCES) {
         let name = limit.key();
         for container in pod.list("containers") {
             let own = container.at("resources.limits").and_then(|limits| limits.get(name));
@@ -194,7 +187,7 @@ fn containers_fit(cx: &mut Context, resources: Node) {
         };
         report_shortfall(cx, limit, needed);
     }
-    for request in amounts(resources, "requests").take(MOST_RESOURCES) {
+    for request in entries_at(resources, "requests").take(MOST_RESOURCES) {
         report_shortfall(cx, request, requested(request.key()));
     }
 }

@@ -22,6 +22,7 @@ pub const RULES: &[TypeRules] = &[
             pointer("runtimeClassName", &[Is(DNS_SUBDOMAIN)]),
             field("schedulingGates", &[UniqueBy(&["name"])]),
             field("topologySpreadConstraints", &[UniqueBy(&["topologyKey", "whenUnsatisfiable"])]),
+            pointer("schedulingGroup", &[Gated("GenericWorkload")]).before(37),
             pointer("schedulingGroup.podGroupName", &[Is(DNS_SUBDOMAIN)]).warning(),
         ],
     ),

@@ -2,6 +2,7 @@
 
 use super::selectors::LABEL_VALUES;
 use super::vocabulary::*;
+use crate::validate::Fix;
 
 /// Of a workload's `selector`, which may be a `LabelSelector` or a plain map.
 pub const SELECTS_TEMPLATE: Demand =
@@ -94,5 +95,9 @@ pub fn check_template<'d>(
         }
         (None, true) => format!("the pods lack the label {key}, which the selector needs"),
     };
-    cx.error(Rule::SelectorMismatch, label.unwrap_or(holder), message).related(failed.node, "the selector");
+    let fix =
+        label.zip(failed.node.as_str()).and_then(|(label, wanted)| Fix::change_to(cx.text, label, wanted));
+    cx.error(Rule::SelectorMismatch, label.unwrap_or(holder), message)
+        .related(failed.node, "the selector")
+        .fix(fix.map(Fix::into_guess));
 }

@@ -3,7 +3,7 @@
 use super::demands::{condition_of, inner_clauses, members};
 use super::engine::clauses_of;
 use super::vocabulary::*;
-use crate::schema::{Field, Release, Schema};
+use crate::schema::{Field, Release, Schema, Type};
 
 /// What the server does with one field.
 #[derive(Debug, Default)]
@@ -18,13 +18,22 @@ pub struct Lesson {
 
 /// `trail` holds the fields that lead from `root`, the schema of `kind`, to the one in question.
 pub fn lesson(release: Release, kind: &str, root: Schema, trail: &[Field]) -> Lesson {
-    let mut teacher = Teacher { minor: release.minor(), kind, around: Vec::new(), lesson: Lesson::default() };
+    let mut teacher = Teacher {
+        minor: release.minor(),
+        kind,
+        around: Vec::new(),
+        lesson: Lesson::default(),
+        lines: Vec::new(),
+        is_of_items: false,
+    };
     let owners = std::iter::once(root).chain(trail.iter().map(|field| field.schema.innermost()));
     for (depth, owner) in owners.enumerate() {
         let below: Vec<&str> = trail[depth..].iter().map(|field| field.name).collect();
+        teacher.is_of_items =
+            below.is_empty() && trail.last().is_some_and(|field| field.schema.ty() == Type::Array);
         clauses_of(owner, depth == 0).for_each(|clauses| teacher.read(clauses, &below));
     }
-    teacher.lesson
+    teacher.finish()
 }
 
 struct Teacher<'k> {
@@ -32,10 +41,31 @@ struct Teacher<'k> {
     kind: &'k str,
     /// The clause in hand, after those that hold it through `Fields`.
     around: Vec<&'static Clause>,
+    /// Whether the clauses are about each item of the list in question.
+    is_of_items: bool,
     lesson: Lesson,
+    lines: Vec<(Weight, String)>,
+}
+
+/// The order in which a field's demands are listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    /// The server drops the field, so nothing else about it matters.
+    Overriding,
+    Always,
+    Conditional,
+    Warning,
 }
 
 impl Teacher<'_> {
+    fn finish(mut self) -> Lesson {
+        self.lines.sort_by_key(|&(weight, _)| weight);
+        if self.lines.first().is_some_and(|&(weight, _)| weight == Weight::Overriding) {
+            self.lines.truncate(1);
+        }
+        Lesson { demands: self.lines.into_iter().map(|(_, line)| line).collect(), ..self.lesson }
+    }
+
     /// `below` leads from the object that `clauses` are about to the field in question.
     fn read(&mut self, clauses: &'static [Clause], below: &[&str]) {
         for clause in clauses {
@@ -56,33 +86,48 @@ impl Teacher<'_> {
     }
 
     fn add(&mut self, demand: &Demand) {
-        let is_warning = self.around.iter().any(|clause| clause.is_warning(self.minor));
         let conditions: String = self.around.iter().map(|clause| condition_of(clause)).collect();
-        let is_absolute = conditions.is_empty() && !is_warning;
+        let weight = match demand {
+            _ if self.around.iter().any(|clause| clause.is_warning(self.minor)) => Weight::Warning,
+            _ if !conditions.is_empty() => Weight::Conditional,
+            Gated(_) => Weight::Overriding,
+            _ => Weight::Always,
+        };
         let lesson = &mut self.lesson;
-        match *demand {
-            Required if is_absolute => lesson.is_required = true,
-            DefaultsTo(value) if is_absolute => lesson.default = Some(value),
+        match (*demand, weight) {
+            (Required, Weight::Always) => lesson.is_required = true,
+            (DefaultsTo(value), Weight::Always) => lesson.default = Some(value),
             // A workload may narrow what its pod's type allows.
-            OneOf(values) if is_absolute => {
+            (OneOf(values), Weight::Always) => {
                 lesson.allowed = lesson.allowed.filter(|known| known.len() < values.len()).or(Some(values));
             }
             _ => {
-                let Some(mut line) = words(demand) else { return };
-                if !matches!(demand, Forbidden(reason) if !reason.is_empty()) {
-                    line += &conditions;
-                }
-                if let Some(caveat) = self.around.iter().rev().find_map(|clause| clause.caveat(self.minor)) {
-                    line += &format!("; {caveat}");
-                }
-                if is_warning {
-                    line += " (a warning)";
-                }
-                if !lesson.demands.contains(&line) {
-                    lesson.demands.push(line);
-                }
+                let line = self.line(demand, &conditions, weight);
+                let is_new = |line: &String| self.lines.iter().all(|(_, known)| known != line);
+                self.lines.extend(line.filter(is_new).map(|line| (weight, line)));
             }
         }
+    }
+
+    fn line(&self, demand: &Demand, conditions: &str, weight: Weight) -> Option<String> {
+        let words = words(demand)?;
+        let mut line = match demand {
+            Forbidden(reason) if !reason.is_empty() => words,
+            OneOf(_) => format!("only {words}{conditions}"),
+            Between(least, most) if least == most => format!("only {words}{conditions}"),
+            // A condition at the end of a long phrase would seem to belong to its last part.
+            _ if !conditions.is_empty() && words.contains([',', ';']) => {
+                format!("{}: {words}", conditions.trim_start())
+            }
+            _ => words + conditions,
+        };
+        if self.is_of_items {
+            line.insert_str(0, "each item: ");
+        }
+        if let Some(caveat) = self.around.iter().rev().find_map(|clause| clause.caveat(self.minor)) {
+            line += &format!("; {caveat}");
+        }
+        Some(if weight == Weight::Warning { line + " (a warning)" } else { line })
     }
 }
 
@@ -93,9 +138,9 @@ pub(super) fn words(demand: &Demand) -> Option<String> {
         DefaultsTo(value) => format!("defaults to `{value}`"),
         Unchecked("") | Discarding("", _) | Check("", _) | Fields(_) => return None,
         Note(text) | Unchecked(text) | Discarding(text, _) | Check(text, _) => text.into(),
-        Gated(gate) => format!("dropped unless the feature gate `{gate}` is on, which by default it is not"),
+        Gated(gate) => format!("dropped unless the feature gate `{gate}` is on, and it is off by default"),
         Unenforced(outcome) => format!("mistakes in here are warnings: {outcome}"),
-        PrefixOf(format) => format!("may end in `-`, and otherwise {}", format.description),
+        PrefixOf(format) => format!("the start of a name: {}", format.description),
         Deprecated(advice) => format!("deprecated; {advice}"),
         Is(format) => format.description.into(),
         OneOf(values) => any_of(values),

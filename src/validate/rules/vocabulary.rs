@@ -4,7 +4,7 @@ pub use Demand::*;
 
 use crate::validate::context::Caveat;
 
-pub use super::demands::{report_conflict, report_unknown_name, unsupported_value};
+pub use super::demands::{change_to_number, report_conflict, report_unknown_name, unsupported_value};
 pub use super::seen::Seen;
 pub use crate::text::words::{all_of, any_of, quoted};
 pub use crate::validate::formats::*;

@@ -84,7 +84,8 @@ fn mode(cx: &mut Context, mode: Node) {
         Some(meant) => format!("without a 0 in front it is decimal, so write `0{number}` or {meant}"),
         None => "it must be 0 to 0777 in octal, which is 511".into(),
     };
-    cx.error(Rule::OutOfRange, mode, format!("{} is not a file mode; {advice}", mode.text()));
+    let fix = as_octal.and_then(|meant| change_to_number(cx, mode, meant, false));
+    cx.error(Rule::OutOfRange, mode, format!("{} is not a file mode; {advice}", mode.text())).fix(fix);
 }
 
 fn projected_paths(cx: &mut Context, sources: Node) {
