@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
             return Ok(dotted.clone());
         }
         let operand = self.expression(&select.operand)?;
-        let ty = field_type(&operand.ty, &select.field)?;
+        let ty = self.field_type(&operand.ty, &select.field)?;
         if select.test {
             return Ok(Estimate::new(Type::BOOL, operand.cost));
         }
@@ -168,7 +168,8 @@ impl<'a> Checker<'a> {
 
         let mut ty = self.result_type(name, signatures, &arguments)?;
         if name == operators::OPT_SELECT {
-            let field = field_type(&arguments[0].ty, call.args.last().and_then(text).unwrap_or_default())?;
+            let field =
+                self.field_type(&arguments[0].ty, call.args.last().and_then(text).unwrap_or_default())?;
             ty = if matches!(field, Type::Optional(_)) { field } else { Type::Optional(field.into()) };
         }
         check_literal_argument(name, call)?;
@@ -201,6 +202,24 @@ impl<'a> Checker<'a> {
         };
         self.require(since, || format!("`{}`", signatures::spelling(name)))?;
         Ok(if fitting.all(|(other, _)| other.is(&ty)) { ty } else { Type::Dyn })
+    }
+
+    fn field_type(&self, operand: &Type, name: &str) -> Result<Type, String> {
+        match operand {
+            Type::Optional(inner) => Ok(Type::Optional(self.field_type(inner, name)?.into())),
+            Type::Map(entry) => Ok(entry.1.clone()),
+            Type::Dyn | Type::Free => Ok(operand.clone()),
+            Type::Object(fields) => operand.field(name).map(|field| field.ty.clone()).ok_or_else(|| {
+                let closest = closest(name, fields.iter().map(|(name, _)| name.as_str()));
+                let hint = closest.map(|field| format!("; did you mean `{field}`?")).unwrap_or_default();
+                if self.has_self {
+                    format!("the schema has no field `{name}` with a type there{hint}")
+                } else {
+                    format!("`{name}` is not defined there{hint}")
+                }
+            }),
+            other => Err(format!("it reads `{name}` from {other}, which has no fields")),
+        }
     }
 
     fn require(&self, since: u16, what: impl FnOnce() -> String) -> Result<(), String> {
@@ -322,20 +341,6 @@ fn literal(value: &LiteralValue) -> Estimate {
 
 fn text(expression: &IdedExpr) -> Option<&str> {
     if let Expr::Literal(LiteralValue::String(text)) = &expression.expr { Some(text) } else { None }
-}
-
-fn field_type(operand: &Type, name: &str) -> Result<Type, String> {
-    match operand {
-        Type::Optional(inner) => Ok(Type::Optional(field_type(inner, name)?.into())),
-        Type::Map(entry) => Ok(entry.1.clone()),
-        Type::Dyn | Type::Free => Ok(operand.clone()),
-        Type::Object(fields) => operand.field(name).map(|field| field.ty.clone()).ok_or_else(|| {
-            let closest = closest(name, fields.iter().map(|(name, _)| name.as_str()));
-            let hint = closest.map(|field| format!("; did you mean `{field}`?")).unwrap_or_default();
-            format!("the schema has no field `{name}` with a type there{hint}")
-        }),
-        other => Err(format!("it reads `{name}` from {other}, which has no fields")),
-    }
 }
 
 /// The server reads a literal pattern, duration or time at once.

@@ -109,6 +109,7 @@ pub const RULES: &[TypeRules] = &[
             pointer("stabilizationWindowSeconds", &[Between(0, 3600)]),
             pointer("selectPolicy", &[DefaultsTo("Max"), OneOf(&["Max", "Min", "Disabled"])]),
             pointer("policies", &[Check("left out for the defaults, or not empty", some_policy)]),
+            pointer("tolerance", &[Gated("HPAConfigurableTolerance")]).before(35),
             pointer("tolerance", &[NOT_NEGATIVE_QUANTITY]).since(35),
         ],
     ),

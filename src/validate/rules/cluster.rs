@@ -60,6 +60,7 @@ pub const RULES: &[TypeRules] = &[
         &["core.Binding"],
         &[
             field("metadata.name", &[Required, Is(PATH_SEGMENT)]),
+            field("metadata.namespace", &[Is(PATH_SEGMENT)]),
             field("target.kind", &[OneOf(&["Node"])]),
             field("target.name", &[Required]),
         ],
@@ -67,15 +68,19 @@ pub const RULES: &[TypeRules] = &[
     rules(
         &["apps.ControllerRevision"],
         &[
-            field("data", &[Required]).since(33),
-            object(&[Check("", has_data)]).before(33),
+            object(&[Check("needs `data`", has_data)]),
             pointer("data", &[JSON_OBJECT]).since(33),
             field("revision", &[NOT_NEGATIVE]),
         ],
     ),
     rules(
         &["coordination.LeaseSpec"],
-        &[pointer("leaseDurationSeconds", &[AtLeast(1)]), pointer("leaseTransitions", &[NOT_NEGATIVE])],
+        &[
+            pointer("leaseDurationSeconds", &[AtLeast(1)]),
+            pointer("strategy", &[Gated("CoordinatedLeaderElection")]).before(35),
+            pointer("preferredHolder", &[Gated("CoordinatedLeaderElection")]).before(35),
+            pointer("leaseTransitions", &[NOT_NEGATIVE]),
+        ],
     ),
     rules(
         &["scheduling.PriorityClass"],
@@ -108,6 +113,7 @@ pub const RULES: &[TypeRules] = &[
             object(&[AtMostOneOf(&["minAvailable", "maxUnavailable"])]),
             pointer("minAvailable", SHARE_OF_PODS),
             pointer("maxUnavailable", SHARE_OF_PODS),
+            pointer("unhealthyPodEvictionPolicy", &[Gated("PDBUnhealthyPodEvictionPolicy")]).before(27),
             pointer(
                 "unhealthyPodEvictionPolicy",
                 &[DefaultsTo("IfHealthyBudget"), OneOf(&["IfHealthyBudget", "AlwaysAllow"])],

@@ -21,6 +21,9 @@ pub(super) fn report_missing(cx: &mut Context, clause: &Clause, object: Node) {
     {
         (parent, path) = (inner, rest);
     }
+    if let Some((null, _)) = path.split_once('.').filter(|(step, _)| parent.entry(step).is_some()) {
+        path = null;
+    }
     // A 0 is better explained by the range that it misses.
     if let Some(zero) = parent.get(path).filter(|value| value.as_int().is_some()) {
         check_all(cx, clause, clause.demands, zero);
@@ -313,7 +316,8 @@ fn check_members(cx: &mut Context, demand: &Demand, object: Node, fields: &[&str
                 let without =
                     dropped.map(|entry| format!(", since the server drops {}", quoted(entry.key())));
                 let message = format!("one of {} is required{}", any_of(others), without.unwrap_or_default());
-                cx.error(Rule::MissingField, Place::from(object), message);
+                let left_empty = object.entries().find(|entry| fields.contains(&entry.key()));
+                cx.error(Rule::MissingField, left_empty.map_or(Place::from(object), key_of), message);
             }
         }
         (Some(first), _) => {

@@ -117,7 +117,7 @@ pub const RULES: &[TypeRules] = &[
     rules(
         &["resource.Device", "resource.BasicDevice"],
         &[
-            field("attributes", &[Keys(ATTRIBUTE)]),
+            field("attributes", &[Keys(ATTRIBUTE), Each(&[Check("exactly one value", one_value)])]),
             field("capacity", &[Keys(ATTRIBUTE)]),
             object(&[Check("at most 32 attributes and capacities together", few_attributes)]),
             pointer("nodeSelector", &[Gated("DRAPartitionableDevices")]).before(36),
@@ -125,11 +125,7 @@ pub const RULES: &[TypeRules] = &[
     ),
     rules(
         &["resource.DeviceAttribute"],
-        &[
-            object(&[Check("exactly one value", one_value)]),
-            pointer("string", &[MaxLength(64)]),
-            pointer("version", &[MaxLength(64), Is(VERSION)]),
-        ],
+        &[pointer("string", &[MaxLength(64)]), pointer("version", &[MaxLength(64), Is(VERSION)])],
     ),
 ];
 

@@ -38,9 +38,12 @@ pub const RULES: &[TypeRules] = &[
             pointer("serviceAccount", &[Required]).when("kind", &["ServiceAccount"]),
             pointer("user", &[Required]).when("kind", &["User"]),
             pointer("group", &[Required]).when("kind", &["Group"]),
-            pointer("serviceAccount", MISMATCH).when("kind", &["User", "Group"]),
-            pointer("user", MISMATCH).when("kind", &["ServiceAccount", "Group"]),
-            pointer("group", MISMATCH).when("kind", &["ServiceAccount", "User"]),
+            pointer("serviceAccount", &[Forbidden("unless `kind` is `ServiceAccount`")])
+                .when("kind", &["User", "Group"]),
+            pointer("user", &[Forbidden("unless `kind` is `User`")])
+                .when("kind", &["ServiceAccount", "Group"]),
+            pointer("group", &[Forbidden("unless `kind` is `Group`")])
+                .when("kind", &["ServiceAccount", "User"]),
         ],
     ),
     rules(&["flowcontrol.UserSubject", "flowcontrol.GroupSubject"], &[field("name", &[Required])]),

@@ -14,6 +14,7 @@ pub const RULES: &[TypeRules] = &[
         &[
             pointer("protocol", &[DefaultsTo("TCP"), PROTOCOL]),
             pointer("port", &[PORT_NUMBER, Is(PORT_NAME)]),
+            pointer("endPort", &[Gated("NetworkPolicyEndPort")]).before(22),
             pointer("endPort", &[PORT_NUMBER, Check("needs a numeric `port` that is no greater", end_port)])
                 .since(22),
         ],

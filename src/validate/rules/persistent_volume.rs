@@ -10,8 +10,11 @@ const INLINE: &[&str] = &["VolumeAttachment"];
 const NOT_INLINE: &[Demand] = &[Forbidden("in an inline volume")];
 const MODES: &[&str] = &["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"];
 const SNAPSHOTS: &str = "snapshot.storage.k8s.io";
-/// Those that take the mount options annotation come first.
+/// The usual ones come first, since a message lists only a few.
 const SOURCES: &[&str] = &[
+    "csi",
+    "local",
+    "hostPath",
     "nfs",
     "iscsi",
     "awsElasticBlockStore",
@@ -25,9 +28,6 @@ const SOURCES: &[&str] = &[
     "quobyte",
     "rbd",
     "vsphereVolume",
-    "csi",
-    "local",
-    "hostPath",
     "fc",
     "flexVolume",
     "flocker",
@@ -35,7 +35,8 @@ const SOURCES: &[&str] = &[
     "scaleIO",
     "storageos",
 ];
-const SOURCES_WITH_MOUNT_OPTIONS: &[&str] = SOURCES.split_at(13).0;
+/// From `nfs` to `vsphereVolume`.
+const SOURCES_WITH_MOUNT_OPTIONS: &[&str] = SOURCES.split_at(16).0.split_at(3).1;
 const CSI_SECRET: &[Demand] = &[Check("needs a Secret's `name` and `namespace`", csi_secret)];
 
 pub const RULES: &[TypeRules] = &[
@@ -58,6 +59,9 @@ pub const RULES: &[TypeRules] = &[
             .since(27),
             field("storageClassName", &[Is(DNS_SUBDOMAIN)]),
             pointer("volumeMode", &[DefaultsTo("Filesystem"), OneOf(&["Filesystem", "Block"])]),
+            field("volumeAttributesClassName", &[Gated("VolumeAttributesClass")])
+                .only_in(&["PersistentVolume", "PersistentVolumeClaim"])
+                .before(34),
             field("volumeAttributesClassName", &[Is(DNS_SUBDOMAIN)]).except_in(INLINE).since(34),
         ],
     ),
@@ -98,8 +102,8 @@ pub const RULES: &[TypeRules] = &[
 ];
 
 const VOLUME: &[Clause] = &[
-    object(&[ExactlyOneOf(SOURCES)]).when("flexVolume", &[""]),
-    pointer("flexVolume", &[Check("no other source may be set", beside_flex_volume)]),
+    object(&[ExactlyOneOf(SOURCES)]).when("flexVolume", &[""]).only_in(STANDALONE),
+    pointer("flexVolume", &[Check("no other source may be set", beside_flex_volume)]).only_in(STANDALONE),
     pointer("capacity.storage", &[Required, POSITIVE_QUANTITY]).only_in(STANDALONE),
     field("capacity", &[Note("needs `storage`, more than 0"), Keys(STORAGE_ONLY)]).only_in(STANDALONE),
     field(
@@ -112,6 +116,7 @@ const VOLUME: &[Clause] = &[
     pointer("volumeAttributesClassName", &[NOT_EMPTY]).only_in(STANDALONE).since(34),
     pointer("volumeAttributesClassName", &[Forbidden("without `csi`")]).when("csi", &[""]).since(34),
     // In a VolumeAttachment
+    object(&[AtMostOneOf(SOURCES)]).only_in(INLINE),
     pointer("csi", &[Required]).only_in(INLINE),
     pointer("claimRef", NOT_INLINE).only_in(INLINE),
     pointer("nodeAffinity", NOT_INLINE).only_in(INLINE),
@@ -215,6 +220,14 @@ fn data_sources(cx: &mut Context, spec: Node) {
     }
     source.into_iter().chain(reference).for_each(|source| check_data_source(cx, source));
     let (Some(source), Some(reference)) = (source, reference) else { return };
+    if let Some(namespace) = filled(reference, "namespace") {
+        return report_conflict(
+            cx,
+            source,
+            namespace,
+            "`dataSource` cannot be set when `dataSourceRef` has a `namespace`",
+        );
+    }
     let differs = |field: &&str| source.get(field).map(Node::text) != reference.get(field).map(Node::text);
     let field = ["apiGroup", "kind", "name"].into_iter().find(differs);
     if let Some(field) = field.filter(|_| cx.is_sound(source) && cx.is_sound(reference)) {
@@ -235,6 +248,9 @@ fn is_copyable(source: Node) -> bool {
 fn check_data_source(cx: &mut Context, source: Node) {
     for field in ["kind", "name"].into_iter().filter(|field| filled(source, field).is_none()) {
         cx.missing(source, field);
+    }
+    if let Some(namespace) = filled(source, "namespace") {
+        check_format(cx, namespace, DNS_LABEL);
     }
     match (filled(source, "apiGroup"), filled(source, "kind")) {
         (Some(group), _) if cx.minor() >= 29 => check_format(cx, group, DNS_SUBDOMAIN),

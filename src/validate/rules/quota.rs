@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::resource_names::*;
 use super::shared::*;
 use super::vocabulary::*;
+use crate::text::words::closest;
 
 const COMPUTE: &[&str] = &["cpu", "memory", "requests.cpu", "requests.memory", "limits.cpu", "limits.memory"];
 const SCOPES: &[&str] = &[
@@ -61,7 +62,12 @@ pub const RULES: &[TypeRules] = &[
 
 const QUOTA_RESOURCE: Format = name(RESOURCE_NAME.description, |text| {
     demand(text != "storage", || "is not a resource of a quota; use `requests.storage`".into())?;
-    (RESOURCE_NAME.check)(text)
+    (RESOURCE_NAME.check)(text).map_err(|problem| {
+        match closest(text, COMPUTE.iter().copied().chain(["requests.storage"])) {
+            Some(meant) => format!("is not a resource; did you mean `{meant}`?"),
+            None => problem,
+        }
+    })
 });
 const LIMIT_TYPE: Format =
     name("`Container`, `Pod`, `PersistentVolumeClaim`, or a name with a domain", |text| {

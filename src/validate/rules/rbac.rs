@@ -9,7 +9,9 @@ pub const RULES: &[TypeRules] = &[
         &["rbac.PolicyRule"],
         &[
             field("verbs", &[Required]),
-            field("apiGroups", &[Required]).when("nonResourceURLs", &[""]),
+            field("apiGroups", &[Required])
+                .when("nonResourceURLs", &[""])
+                .because("the core group is `\"\"`"),
             field("resources", &[Required]).when("nonResourceURLs", &[""]),
             field("nonResourceURLs", &[Forbidden("in a Role; use a ClusterRole")]).only_in(&["Role"]),
             beside_urls("apiGroups"),

@@ -74,7 +74,9 @@ const SPEC: &[Clause] = &[
     )])
     .unless("type", EXTERNAL_NAME)
     .since(21),
-    pointer("internalTrafficPolicy", &[DefaultsTo("Cluster"), OneOf(&["Cluster", "Local"])]).since(22),
+    pointer("internalTrafficPolicy", &[Gated("ServiceInternalTrafficPolicy")]).before(22),
+    pointer("internalTrafficPolicy", &[DefaultsTo("Cluster"), OneOf(&["Cluster", "Local"])]),
+    pointer("trafficDistribution", &[Gated("ServiceTrafficDistribution")]).before(31),
     pointer("trafficDistribution", &[OneOf(&["PreferClose"])]).since(31).before(34),
     pointer("trafficDistribution", &[OneOf(&["PreferClose", "PreferSameZone", "PreferSameNode"])]).since(34),
     // Traffic from outside
@@ -89,10 +91,12 @@ const SPEC: &[Clause] = &[
     field("healthCheckNodePort", &[NODE_PORT_RANGE]),
     field("loadBalancerSourceRanges", &[BALANCERS_ONLY]).unless("type", LOAD_BALANCER),
     field("loadBalancerSourceRanges", &[Each(&[Is(PADDED_CIDR)])]),
-    pointer("allocateLoadBalancerNodePorts", &[BALANCERS_ONLY]).unless("type", LOAD_BALANCER).since(22),
+    pointer("allocateLoadBalancerNodePorts", &[Gated("ServiceLBNodePortControl")]).before(22),
+    pointer("allocateLoadBalancerNodePorts", &[BALANCERS_ONLY]).unless("type", LOAD_BALANCER),
     pointer("allocateLoadBalancerNodePorts", &[DefaultsTo("true")]).when("type", LOAD_BALANCER),
-    pointer("loadBalancerClass", &[BALANCERS_ONLY]).unless("type", LOAD_BALANCER).since(22),
-    pointer("loadBalancerClass", &[Is(QUALIFIED_NAME)]).since(22),
+    pointer("loadBalancerClass", &[Gated("ServiceLoadBalancerClass")]).before(22),
+    pointer("loadBalancerClass", &[BALANCERS_ONLY]).unless("type", LOAD_BALANCER),
+    pointer("loadBalancerClass", &[Is(QUALIFIED_NAME)]),
     // The server's warnings
     field("clusterIP", &[Is(TIDY_IP)]).unless("clusterIP", &["None"]).warning().since(27),
     field("externalIPs", &[Each(&[Is(TIDY_IP)])]).warning().since(27),

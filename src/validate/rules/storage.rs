@@ -58,8 +58,10 @@ pub const RULES: &[TypeRules] = &[
                 "volumeLifecycleModes",
                 &[DefaultsTo("[Persistent]"), Each(&[OneOf(&["Persistent", "Ephemeral"])])],
             ),
-            field("tokenRequests", &[Unchecked("")]).before(21),
+            field("tokenRequests", &[Gated("CSIServiceAccountToken")]).before(21),
             field("tokenRequests", &[Check("no two may have the same audience", distinct_audiences)]),
+            pointer("nodeAllocatableUpdatePeriodSeconds", &[Gated("MutableCSINodeAllocatableCount")])
+                .before(35),
             pointer("nodeAllocatableUpdatePeriodSeconds", &[AtLeast(10)]).since(35),
         ],
     ),
