@@ -260,7 +260,7 @@ LeaseCandidateSpec:
 Node: {metadata: {name: node-1}}
 PriorityClass: {metadata: {name: important}, value: 1000}
 RuntimeClass: {metadata: {name: gvisor}, handler: runsc}
-StorageVersion: {metadata: {name: apps.deployments}}
+StorageVersion: {metadata: {name: example.com.widgets}}
 StorageVersionMigrationSpec: {resource: {group: apps, version: v1, resource: deployments}}
 PodGroupSchedulingPolicy: {basic: {}}
 CompositePodGroupSchedulingPolicy: {basic: {}}

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::read_file;
 use crate::schema::import::{Part, Reader, SchemaFile, kinds_of, sure_names};
-use crate::schema::{Catalog, Precedence, Release, SchemaError, Unread};
+use crate::schema::{Catalog, Origin, Precedence, Release, SchemaError, Unread};
 
 /// A folder with no more files than this is read whole, so its files may have any names.
 const FEW_FILES: usize = 16;
@@ -17,7 +17,7 @@ const FEW_FILES: usize = 16;
 /// Adds the schemas of one `--schema`.
 pub fn add_to(catalog: &mut Catalog, path: &Path) -> Result<(), SchemaError> {
     let (reader, files) = (reader(catalog.release()), files_at(path)?);
-    let is_large = files.len() > FEW_FILES;
+    let is_large = files.len() > FEW_FILES && !has_misleading_names(&reader, &files);
     let (mut unread, mut others) = (Vec::new(), Vec::new());
     for file in files {
         let Some(names) = is_large.then(|| sure_names(&file)).flatten() else {
@@ -46,6 +46,13 @@ pub fn add_to(catalog: &mut Catalog, path: &Path) -> Result<(), SchemaError> {
     catalog.add(Precedence::Flag, kinds);
     catalog.add_unread(unread);
     Ok(())
+}
+
+/// `apps-v1.json` looks like a kind's JSON Schema but may be a group's OpenAPI. One file speaks for the rest.
+fn has_misleading_names(reader: &Arc<Reader>, files: &[PathBuf]) -> bool {
+    let sample =
+        files.iter().find(|file| sure_names(file).is_some()).and_then(|file| read(reader, file).ok());
+    kinds_of(sample.unwrap_or_default()).iter().any(|kind| kind.origin != Origin::JsonSchema)
 }
 
 pub fn nothing_in(source: &str) -> SchemaError {

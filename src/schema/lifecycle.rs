@@ -163,7 +163,7 @@ impl<'a> Api<'a> {
                 None => self.declared().removed.map(|_| Standing::Removed),
             };
         };
-        if kind.origin != Origin::Bundled || self.is_settled(kind) {
+        if kind.origin == Origin::Crd || self.is_settled(kind) {
             return None;
         }
         match (kind.is_served_by_default, self.declared()) {

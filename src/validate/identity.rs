@@ -17,7 +17,7 @@ pub fn kind_for(catalog: &Catalog, object: Object) -> Option<Arc<Kind>> {
 pub(super) fn check(cx: &mut Context) -> Option<Arc<Kind>> {
     let (catalog, object) = (cx.catalog, cx.object);
     if let Some(kind) = catalog.find(object.api_version, object.kind) {
-        if kind.origin != Origin::Bundled {
+        if kind.origin == Origin::Crd {
             lifecycle::report_custom_standing(cx, kind);
         } else if !Api::of(kind).is_settled(kind) {
             lifecycle::report_standing(cx);

@@ -234,6 +234,32 @@ fn a_built_in_kind_as_a_json_schema_is_checked_as_the_server_would() {
 }
 
 #[test]
+fn a_converted_crd_is_checked_as_the_server_would() {
+    let closed = |fields: Value| json!({"properties": fields, "additionalProperties": false});
+    let mut free = closed(json!({"known": {}}));
+    free["x-kubernetes-preserve-unknown-fields"] = true.into();
+    let mut spec =
+        closed(json!({"free": free, "port": {"oneOf": [{"type": "string"}, {"type": "integer"}]}}));
+    spec["anyOf"] = json!([closed(json!({"port": {}}))]);
+    let schema =
+        json!({"properties": {"apiVersion": {}, "kind": {}, "metadata": {}, "spec": spec}}).to_string();
+    let check = |manifest: &str| check(&[("example.com/widget_v1.json", &schema)], manifest);
+    assert_eq!(check(&widget("{port: 80, free: {other: 1}}")), [""; 0]);
+    assert_eq!(check(&widget("{port: true}")), ["wrong-type spec.port"]);
+    assert_eq!(check(&(widget("{}") + "other: 1\n")), ["unknown-field other"]);
+}
+
+#[test]
+fn a_large_folder_of_openapi_is_read_whatever_its_names() {
+    let folder = folder(&[]);
+    (0..20).for_each(|nth| write(folder.path(), &format!("group{nth}-v1.json"), &openapi(true).to_string()));
+    assert_eq!(
+        findings(&catalog_of(folder.path()).unwrap(), &widget("{size: big}")),
+        ["wrong-type spec.size"]
+    );
+}
+
+#[test]
 fn a_large_folder_costs_only_the_files_that_are_used() {
     let folder = folder(&[("example.com/widget_v1.json", &widget_schema().to_string())]);
     (0..40).for_each(|nth| write(folder.path(), &format!("group{nth}.io/widget_v1.json"), "{broken"));

@@ -111,6 +111,18 @@ pub(super) fn as_custom(schema: &mut Value) {
     }
 }
 
+/// Those converters leave only the root open, where the server refuses unknown fields too.
+pub(super) fn close_converted_root(root: &mut Value) {
+    let is_whole =
+        ["apiVersion", "kind", "metadata"].iter().all(|&name| root["properties"].get(name).is_some());
+    let is_strict = root["properties"]["spec"]["additionalProperties"] == false;
+    if let Some(root) =
+        root.as_object_mut().filter(|root| is_whole && is_strict && !root.contains_key(PRESERVES))
+    {
+        root.entry("additionalProperties").or_insert(false.into());
+    }
+}
+
 /// Strict converters close every schema that has fields, even a branch that names only some of its object's.
 fn open_branch(branch: &mut Value) {
     let Value::Object(branch) = branch else { return };

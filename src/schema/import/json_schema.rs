@@ -79,6 +79,9 @@ pub(super) fn kind(
             adapt::as_built_in(&mut gathered.definitions, twin.map(|twin| (&*root, twin)), release);
         let is_go = |name: &str| twin.is_some() || built_in.contains(name);
         for (name, schema) in gathered.definitions.iter_mut().filter(|(name, _)| !is_go(name)) {
+            if *name == root {
+                adapt::close_converted_root(schema);
+            }
             adapt::as_custom(schema);
             crd::add_object_fields(schema, *name == root);
         }

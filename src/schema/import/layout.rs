@@ -30,7 +30,7 @@ pub(super) fn named(path: &Path) -> Option<Named> {
         .unwrap_or((stem, version_folder.unwrap_or_default()));
     let (kind, group) = match rest.split_once('_').or(rest.split_once('-')) {
         Some((group, kind)) if is_group(group) => (kind, group),
-        Some(pair) if !version.is_empty() => pair,
+        Some(pair) if rest != stem => pair,
         _ => (rest, ""),
     };
     let (group, guess) = match folders.next().filter(|folder| is_group(folder)) {
@@ -94,6 +94,8 @@ mod tests {
             let Names { kind, group, version, guess, .. } = named(Path::new(path)).unwrap().names;
             assert_eq!(format!("{kind} {group} {version} {:?}", guess.unwrap()), expected);
         }
-        assert!(named(Path::new("/c/_definitions.json")).is_none());
+        for path in ["/c/_definitions.json", "/openapi/v3/apis__apps__v1_openapi.json"] {
+            assert!(named(Path::new(path)).is_none(), "{path}");
+        }
     }
 }

@@ -4,7 +4,6 @@ use ratatui::text::Line;
 
 use crate::analysis::example::starter;
 use crate::analysis::{Checked, Target, browsable_kinds};
-use crate::files::Contents;
 use crate::text::{Edit, newline_at};
 use crate::tui::view::syntax;
 use crate::tui::{App, Manifest, Picker, pickers};
@@ -44,9 +43,7 @@ impl App {
             Ok(starter) => starter.text,
             Err(error) => return self.complain(error.0),
         };
-        if self.manifest.is_none() {
-            self.show_manifest(Manifest::new(Contents::default(), None, self.base_catalog.clone()));
-        }
+        self.ensure_manifest();
         let text = self.manifest.as_ref().map_or("", Manifest::text);
         let (end, newline) = (text.len(), newline_at(text, text.len()));
         let [separator, starter] = [separator_after(text), &starter].map(|text| text.replace('\n', newline));

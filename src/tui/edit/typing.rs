@@ -115,12 +115,17 @@ impl Manifest {
 }
 
 impl App {
-    /// With no manifest open this starts an empty one. From the tree it goes to the selected field's value.
-    pub fn start_typing(&mut self) {
+    /// Opens an empty manifest if none is open.
+    pub(super) fn ensure_manifest(&mut self) {
         if self.manifest.is_none() {
             let terms = Terms { policy: self.policy.clone(), ..Terms::default() };
             self.show_manifest(Manifest::under(terms, Contents::default(), None, self.base_catalog.clone()));
         }
+    }
+
+    /// With no manifest open this starts an empty one. From the tree it goes to the selected field's value.
+    pub fn start_typing(&mut self) {
+        self.ensure_manifest();
         let is_from_tree = self.focus != Pane::Manifest;
         if is_from_tree && self.manifest.as_ref().is_some_and(|manifest| manifest.ghost.is_some()) {
             self.add_field();
