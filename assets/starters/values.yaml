@@ -116,6 +116,7 @@ HostAlias: {ip: 192.0.2.10, hostnames: [db.example.com]}
 PodDNSConfig: {nameservers: [192.0.2.53]}
 PodDNSConfigOption: {name: ndots, value: "2"}
 PodOS: {name: linux}
+ResourceRequirements.claims: {name: gpu}
 PodResourceClaim: {name: gpu, resourceClaimName: gpu}
 
 # Volumes
@@ -126,6 +127,8 @@ ConfigMapVolumeSource: {name: web-config}
 SecretVolumeSource: {secretName: web-secret}
 PersistentVolumeClaimVolumeSource: {claimName: data}
 HostPathVolumeSource: {path: /var/log}
+FCVolumeSource: {wwids: [3600508b400105e210000900000490000]}
+FlockerVolumeSource: {datasetName: data}
 KeyToPath: {key: LOG_LEVEL, path: log-level}
 ProjectedVolumeSource: {sources: [{configMap: {name: web-config}}]}
 DownwardAPIVolumeSource: {items: [{}]}
@@ -148,6 +151,7 @@ StatefulSetUpdateStrategy: {type: RollingUpdate}
 DeploymentSpec.progressDeadlineSeconds: 600
 DeploymentSpec.revisionHistoryLimit: 10
 JobSpec.ttlSecondsAfterFinished: 3600
+SuccessPolicyRule: {succeededIndexes: "0"}
 PodFailurePolicyRule: {action: FailJob, onExitCodes: {operator: In, values: [42]}}
 CronJobSpec.timeZone: Etc/UTC
 HorizontalPodAutoscalerSpec:
@@ -159,6 +163,9 @@ MetricTarget: {type: AverageValue, averageValue: "10"}
 # Networking
 ServicePort.nodePort: 30080
 ServiceSpec.clusterIP: None
+ServiceSpec.clusterIPs: None
+ServiceSpec.externalIPs: 192.0.2.10
+ServiceSpec.healthCheckNodePort: 30081
 ServiceSpec.externalName: db.example.com
 ServiceSpec.loadBalancerClass: example.com/internal
 ServiceSpec.loadBalancerSourceRanges: 192.0.2.0/24
@@ -167,6 +174,7 @@ IngressBackend: {service: {name: web, port: {number: 80}}, serviceName: web, ser
 IngressTLS: {hosts: [web.example.com], secretName: web-tls}
 IngressClassSpec: {controller: example.com/ingress-controller}
 NetworkPolicyEgressRule: {to: [{ipBlock: {}}], ports: [{port: 443}]}
+IPBlock.except: 10.0.0.0/28
 Endpoints: {subsets: [{addresses: [{ip: 192.0.2.10}], ports: [{port: 80}]}]}
 EndpointSlice: {addressType: IPv4, endpoints: [{addresses: [192.0.2.10]}], ports: [{name: http, port: 80}]}
 IPAddress: {metadata: {name: 192.0.2.10}, spec: {parentRef: {resource: services, namespace: default, name: web}}}
@@ -215,6 +223,8 @@ MatchResources: {resourceRules: [{}]}
 ValidatingAdmissionPolicySpec:
   matchConstraints: {}
   validations: [{expression: object.spec.replicas <= 10, message: at most 10 replicas}]
+.messageExpression: "'this is not allowed'"
+.valueExpression: "'noted'"
 ValidatingAdmissionPolicyBindingSpec: {policyName: example, validationActions: [Deny]}
 MutatingAdmissionPolicySpec:
   matchConstraints: {}
@@ -241,6 +251,13 @@ APIService:
   spec: {group: api.example.com, version: v1, groupPriorityMinimum: 1000, versionPriority: 100}
 AuditSinkSpec: {policy: {level: Metadata, stages: [ResponseComplete]}}
 CustomResourceDefinition: {metadata: {name: widgets.example.com}}
+CustomResourceConversion: {strategy: Webhook, webhook: {}}
+WebhookConversion: {clientConfig: {}, conversionReviewVersions: [v1]}
+CustomResourceSubresources: {status: {}}
+CustomResourceColumnDefinition: {name: Size, type: integer, jsonPath: .spec.size}
+SelectableField: {jsonPath: .spec.size}
+ValidationRule: {rule: has(self.spec), message: spec is required}
+ValidationRule.fieldPath: .spec
 Event:
   metadata: {name: web.started, namespace: default}
   involvedObject: {kind: Pod, namespace: default, name: web}
@@ -252,6 +269,9 @@ Event:
   reportingComponent: example.com/controller
   reportingController: example.com/controller
   reportingInstance: controller-1
+PolicyRulesWithSubjects:
+  subjects: [{kind: Group, group: {name: "system:authenticated"}}]
+  resourceRules: [{verbs: [list], apiGroups: [""], resources: [pods], namespaces: ["*"]}]
 FlowSchemaSpec: {priorityLevelConfiguration: {name: workload-low}}
 PriorityLevelConfigurationSpec: {type: Limited, limited: {assuredConcurrencyShares: 10, nominalConcurrencyShares: 10, limitResponse: {type: Reject}}}
 LeaseSpec: {holderIdentity: controller-1, leaseDurationSeconds: 15}

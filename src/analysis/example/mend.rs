@@ -15,6 +15,9 @@ pub(super) fn mend(draft: &Draft, text: String) -> String {
     while let Some(problem) = attempt.problems.iter().find(|&problem| !search.has_met(problem)).cloned() {
         search.met.push(problem.clone());
         if let Some(better) = search.without(&attempt, &problem) {
+            if better.cost() < attempt.cost() {
+                search.met.clear();
+            }
             attempt = better;
         }
     }
@@ -36,11 +39,18 @@ impl Attempt {
         Self { text, problems }
     }
 
-    /// Lower is better. What fails to decode hides the problems inside it, so it counts for most.
+    /// Whether a value that replaced another is itself refused, which can silence a rule but mends nothing.
+    fn objects_to(&self, edits: &[Edit]) -> bool {
+        let is_refused = |edit: &Edit| self.problems.iter().any(|found| found.span == edit.written());
+        edits.iter().any(|edit| !edit.span.is_empty() && is_refused(edit))
+    }
+
+    /// Lower is better. What hides the problems inside it counts for more.
     fn cost(&self) -> usize {
         let cost = |found: &Diagnostic| match (found.severity, found.rule) {
             (Severity::Warning, _) => 1,
             (_, Rule::Syntax | Rule::WrongType | Rule::UnknownField) => 1000,
+            (_, Rule::ConflictingFields | Rule::ForbiddenField | Rule::MissingField) => 25,
             _ => 10,
         };
         self.problems.iter().map(cost).sum()
@@ -54,7 +64,7 @@ fn is_same(a: &Diagnostic, b: &Diagnostic) -> bool {
 struct Search<'s, 'k> {
     draft: &'s Draft<'k>,
     tries_left: usize,
-    /// Each problem is worked on once, so that two cannot take turns for ever.
+    /// A problem is worked on again only after some progress, so that two cannot take turns for ever.
     met: Vec<Diagnostic>,
 }
 
@@ -73,6 +83,9 @@ impl Search<'_, '_> {
             self.tries_left = left;
             let Some(text) = apply_edits(&attempt.text, &edits) else { continue };
             let next = Attempt::new(self.draft, text);
+            if next.objects_to(&edits) {
+                continue;
+            }
             if next.cost() < attempt.cost() {
                 return Some(next);
             }
@@ -110,9 +123,18 @@ impl<'c, 'k> Changes<'c, 'k> {
         Self { draft, rewriter: Rewriter::new(text), problem, kept }
     }
 
-    /// For a scalar, other values. For a mapping, a field more, less or changed, first those that the message names.
+    /// For a scalar, other values. For a mapping, a field more, less or changed.
     fn around(&self, node: Node) -> Vec<Vec<Edit>> {
         let Some((trail, schema)) = self.draft.trail_to(node) else { return Vec::new() };
+        // Another kind would have no schema, and so no problems.
+        let is_fixed =
+            |trail: &[Field]| matches!(trail, [top] if matches!(top.name, "apiVersion" | "kind" | "status"));
+        if is_fixed(&trail) {
+            return Vec::new();
+        }
+        if let Some(first) = node.items().next() {
+            return self.around(first);
+        }
         if !node.is_collection() {
             let mut values = self.draft.values.choices(&trail, schema);
             values.extend(self.suggested(node));
@@ -123,17 +145,16 @@ impl<'c, 'k> Changes<'c, 'k> {
                 .chain(fix)
                 .collect();
         }
-        let is_fixed =
-            |field: &Field| trail.is_empty() && matches!(field.name, "apiVersion" | "kind" | "status");
-        let mut fields: Vec<Field> =
-            schema.fields().filter(|field| node.is_map() && !is_fixed(field)).collect();
+        // The fields that the message names come first.
+        let mut fields: Vec<Field> = schema.fields().filter(|_| node.is_map()).collect();
         fields.sort_by_key(|field| {
             (self.problem.message.find(field.name).unwrap_or(usize::MAX), node.entry(field.name).is_none())
         });
-        fields
-            .into_iter()
-            .flat_map(|field| self.of_field(node, &[trail.as_slice(), &[field]].concat()))
-            .collect()
+        let trails = fields.into_iter().map(|field| [trail.as_slice(), &[field]].concat());
+        // A kind that has one object only says so in a rule on the whole of it.
+        let renamings = node.at("metadata.name").filter(|_| trail.is_empty()).map(|name| self.around(name));
+        let changes = trails.filter(|trail| !is_fixed(trail)).flat_map(|trail| self.of_field(node, &trail));
+        renamings.into_iter().flatten().chain(changes).collect()
     }
 
     fn of_field(&self, mapping: Node, trail: &[Field]) -> Vec<Vec<Edit>> {
@@ -141,8 +162,9 @@ impl<'c, 'k> Changes<'c, 'k> {
         let mut values = Vec::new();
         if matches!(field.schema.ty(), Type::String | Type::Boolean) {
             values = self.draft.values.choices(trail, field.schema);
-            // A free string far from the problem is hardly its cause.
-            values.retain(|value| !matches!(value, Fragment::Text(text) if text.starts_with(|c: char| !c.is_ascii_uppercase()) || text == "Example"));
+            // Rules turn on listed values and switches. A free string elsewhere is hardly the cause.
+            let is_free = values.contains(&"example".into());
+            values.retain(|_| !is_free);
         }
         match mapping.entry(field.name) {
             Some(entry) => {
@@ -174,6 +196,7 @@ impl<'c, 'k> Changes<'c, 'k> {
         ['`', '\'']
             .into_iter()
             .flat_map(|quote| message.split(quote).skip(1).step_by(2))
+            .filter(|word| !word.is_empty())
             .map(Fragment::from)
             .collect()
     }

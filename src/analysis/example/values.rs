@@ -97,7 +97,8 @@ impl Walk<'_, '_> {
             }
             (_, _, Some(sample)) => sample.into(),
             (Type::Object | Type::Any, Some(element), None) => {
-                Fragment::map([("example", inner(element, None))])
+                let key = if element.ty() == Type::Quantity { "memory" } else { "example" };
+                Fragment::map([(key, inner(element, None))])
             }
             (Type::Object | Type::Any, None, None) => Fragment::Map(Vec::new()),
             _ => self.values.choices(trail, schema).into_iter().next().unwrap_or(Fragment::Empty),
