@@ -77,7 +77,12 @@ fn warn_of(text: &str, oddity: Oddity) -> Diagnostic {
         Oddity::DuplicateKey { first, again } => {
             let message = format!("{} is set twice, and only this value counts", quoted(again.of(text)));
             let related = vec![Related { span: first, label: "this one is lost".into() }];
-            Diagnostic { related, ..Diagnostic::new(Severity::Warning, Rule::DuplicateKey, again, message) }
+            let fix = super::syntax_fixes::for_duplicate_key(text, first, again);
+            Diagnostic {
+                related,
+                fix,
+                ..Diagnostic::new(Severity::Warning, Rule::DuplicateKey, again, message)
+            }
         }
         Oddity::UnreadText(span) => Diagnostic::new(
             Severity::Warning,

@@ -1,4 +1,4 @@
-//! Fixes for text that does not parse.
+//! Fixes for what the tree does not hold: text that does not parse, and keys that a later one overrides.
 
 use super::{Fix, kind_for};
 use crate::schema::{Catalog, Schema};
@@ -27,6 +27,27 @@ pub(super) fn for_error(
         SyntaxCause::NoColon => separate_key(text, error.span),
         SyntaxCause::Template | SyntaxCause::Limit | SyntaxCause::Other => None,
     }
+}
+
+/// A list item whose first key comes again has probably lost the next item's dash.
+pub(super) fn for_duplicate_key(text: &str, first: Span, again: Span) -> Option<Fix> {
+    let lead = |key: Span| {
+        let above = text.get(..key.start())?.trim_end_matches([' ', '-']);
+        (above.is_empty() || above.ends_with('\n')).then(|| Span::new(above.len(), key.start()))
+    };
+    let (first_lead, again_lead) = lead(first).zip(lead(again)).filter(|(a, b)| a.len() == b.len())?;
+    if let Some(dash) = first_lead.of(text).rfind('-') {
+        let at = again_lead.start() + dash;
+        return Some(Fix::guess("start a new item here", Edit::replace(Span::new(at, at + 1), "-")));
+    }
+    let mut lines = lines_in(text, Span::new(first_lead.start(), again.end()));
+    let (lost, next) = (lines.next()?, lines.next()?);
+    let is_one_line = next
+        .of(text)
+        .strip_prefix(first_lead.of(text))?
+        .starts_with(|c: char| c.is_alphanumeric() || c == '"');
+    let edit = Edit::delete(Span::new(lost.start(), next.start()));
+    (is_one_line && !lost.of(text).contains(['&', '#'])).then(|| Fix::guess("remove the lost one", edit))
 }
 
 /// Mends `key:value`, `key=value`, `key value` and a lone `key`.

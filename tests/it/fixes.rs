@@ -72,6 +72,8 @@ fn fixes_in_a_container() {
             "resources:\n  limits:\n    cpu: 1",
         ),
         ("resources:\n- limits: {}", "guess: remove the dashes", "resources:\n  limits: {}"),
+        ("tty: true\ntty: false", "guess: remove the lost one", "tty: false"),
+        ("env:\n- name: A\n  name: B", "guess: start a new item here", "env:\n- name: A\n- name: B"),
         ("tty:true", "guess: add a space after the colon", "tty: true"),
         ("  tty: true", "guess: line up with `image`", "tty: true"),
     ];

@@ -165,7 +165,10 @@ impl Request<'_> {
             Type::Object | Type::Array => Vec::new(),
             ty => (field.allowed.iter().filter(|allowed| !allowed.value.is_empty()))
                 .map(|allowed| Completion {
-                    description: allowed.meaning.clone(),
+                    description: match allowed.meaning.starts_with(char::is_lowercase) {
+                        true => format!("{} {}", allowed.value, allowed.meaning),
+                        false => allowed.meaning.clone(),
+                    },
                     ..offer(&allowed.value, !matches!(ty, Type::Integer | Type::Number))
                 })
                 .collect(),

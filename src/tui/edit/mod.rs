@@ -91,10 +91,6 @@ impl Manifest {
     }
 
     fn replay(&mut self, edit: &Edit) {
-        let document = self.checked.document_at(edit.span.start()).span();
-        if self.draft.held_at.is_some_and(|at| !document.touches(at)) {
-            self.release();
-        }
         let edits = std::slice::from_ref(edit);
         let cursor = offset_after(edits, self.cursor());
         self.checked.apply(edits);
@@ -106,6 +102,7 @@ impl Manifest {
 
     /// [`Manifest::change`] as a step of its own.
     fn step(&mut self, edit: &Edit) {
+        self.release();
         self.draft.undo.close();
         self.change(edit);
         self.draft.undo.close();
@@ -140,6 +137,7 @@ impl App {
     fn retrace(&mut self, step: fn(&mut Undo) -> Option<(Edit, usize)>, otherwise: &str) {
         let Some(manifest) = &mut self.manifest else { return self.say(NO_MANIFEST) };
         let Some((edit, cursor)) = step(&mut manifest.draft.undo) else { return self.say(otherwise) };
+        manifest.release();
         manifest.replay(&edit);
         // A step may have been made from far away, and what it changes must be seen.
         let changed = edit.written();

@@ -113,27 +113,33 @@ pub fn draw(app: &App, layout: &Layout, canvas: &mut Canvas) -> Option<Position>
     let cursor = manifest.cursor_position(layout.manifest)?;
     if let Some(popup) = manifest.popup().filter(|_| app.overlays.is_empty()) {
         let word = Position { x: cursor.x.saturating_sub(canvas::width(manifest.typed()) as u16), ..cursor };
-        popup.draw(word, layout.manifest_box, canvas);
+        popup.draw(word, layout.manifest, canvas);
     }
     Some(cursor)
 }
 
 impl Popup {
+    /// The width of the box and the rows for a description, which stay the same as the selection moves.
+    fn size(&self, room: usize) -> (usize, usize) {
+        const READABLE: usize = 44;
+        const MOST_ABOUT_ROWS: usize = 3;
+        let row = |offer: &Completion| canvas::width(&offer.label) + canvas::width(&offer.detail) + 8;
+        let about =
+            self.offers.iter().map(|offer| first_paragraph(&offer.description).len()).max().unwrap_or(0);
+        let width = self.offers.iter().map(row).max().unwrap_or(0).max((about + 4).min(READABLE)).min(room);
+        let line = width.saturating_sub(4).max(1);
+        (width, if about <= line { about.min(1) } else { (about / line + 2).min(MOST_ABOUT_ROWS) })
+    }
+
     fn draw(&self, word: Position, pane: Rect, canvas: &mut Canvas) {
-        const ABOUT_ROWS: usize = 3;
-        let width = pane.width.min(52);
-        let mut about = prose::description(
-            first_paragraph(&self.offers[self.selected].description),
-            theme::PLAIN,
-            width.saturating_sub(4).into(),
-        );
-        if about.len() > ABOUT_ROWS {
-            about.truncate(ABOUT_ROWS);
+        let (width, text_rows) = self.size(pane.width.min(60).into());
+        let description = first_paragraph(&self.offers[self.selected].description);
+        let mut about = prose::description(description, theme::PLAIN, width.saturating_sub(4));
+        if about.len() > text_rows {
+            about.truncate(text_rows);
             about.last_mut().into_iter().for_each(|last| last.push_span("…"));
         }
-        // The box keeps its size as the selection moves.
-        let about_rows =
-            if self.offers.iter().any(|offer| !offer.description.is_empty()) { ABOUT_ROWS + 1 } else { 0 };
+        let (width, about_rows) = (width as u16, text_rows + text_rows.min(1));
         let wanted = (self.offers.len().min(MOST_ROWS) + about_rows + 2) as u16;
         let (above, below) = (word.y - pane.y, pane.bottom() - word.y - 1);
         let is_below = below >= wanted || below >= above;

@@ -15,6 +15,8 @@ pub struct Prompt {
     title: String,
     message: String,
     input: LineInput,
+    /// Whether the text is still the suggestion, which typing replaces.
+    is_suggested: bool,
     on_accept: Answer<String>,
 }
 
@@ -27,7 +29,13 @@ impl Prompt {
         on_accept: impl FnOnce(&mut App, String) + 'static,
     ) -> Self {
         let input = LineInput::new(initial.into());
-        Self { title: title.into(), message: message.into(), input, on_accept: Some(Box::new(on_accept)) }
+        Self {
+            title: title.into(),
+            message: message.into(),
+            input,
+            is_suggested: true,
+            on_accept: Some(Box::new(on_accept)),
+        }
     }
 }
 
@@ -43,6 +51,10 @@ impl Overlay for Prompt {
                 answer(&mut self.on_accept, app, self.input.text().into())
             }
             _ => {
+                if self.is_suggested && matches!(input, Input::Typed(_) | Input::Pasted(_)) {
+                    self.input = LineInput::default();
+                }
+                self.is_suggested &= matches!(input, Input::Mouse(_) | Input::Unbound);
                 self.input.handle(input);
                 Flow::Stay
             }
@@ -51,7 +63,11 @@ impl Overlay for Prompt {
 
     fn draw(&self, app: &App, canvas: &mut Canvas) -> Option<Position> {
         let last_row = draw_box(app, &self.title, &self.message, canvas);
-        self.input.draw("", &mut canvas.at(last_row))
+        let cursor = self.input.draw("", &mut canvas.at(last_row))?;
+        if self.is_suggested {
+            canvas.at(last_row).tint(2..usize::from(cursor.x - last_row.x), 0, theme::CURSOR);
+        }
+        Some(cursor)
     }
 }
 

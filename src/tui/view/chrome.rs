@@ -16,7 +16,7 @@ pub fn header(app: &App, canvas: &mut Canvas) {
     x = canvas.text(x, 0, &format!("Kubernetes {}", app.catalog().release()), theme::PLAIN);
     if let Some(manifest) = &app.manifest {
         x = canvas.text(x, 0, " · ", theme::FAINT);
-        let state = manifest.draft.state().map_or(String::new(), |state| format!(" ({state})"));
+        let state = manifest.draft.state().map_or(String::new(), |state| format!(" · {state}"));
         let room = canvas.width().saturating_sub(x + state.len());
         x = canvas.text(x, 0, &canvas::tail(&manifest.label(), room), theme::PLAIN);
         canvas.text(x, 0, &state, theme::WARNING);
