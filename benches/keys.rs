@@ -39,6 +39,7 @@ fn main() -> anyhow::Result<()> {
     println!("{:<44}{:>7}{:>9}{:>9}{:>9}", "", "count", "median", "99%", "worst");
     report("first frame of the sample, cold", vec![timed(|| viewing(&catalog, SAMPLE.into()))]);
     navigation(&catalog)?;
+    typing(&catalog);
     pickers(&catalog)?;
     Ok(())
 }
@@ -55,6 +56,33 @@ fn navigation(catalog: &Catalog) -> anyhow::Result<()> {
     );
     report("manifest of one 10 MB line", press(&mut viewing(catalog, line), &"$ h h W ] 0 w l ".repeat(30)));
     Ok(())
+}
+
+/// Adds a field by completion, types a value, and undoes it all, at places spread over the text.
+fn typing(catalog: &Catalog) {
+    let container = |number| {
+        format!("    - name: c{number}\n      image: nginx:1.27\n      args: [a, b]\n      tty: true\n")
+    };
+    let containers: String = (0..1250).map(container).collect();
+    let one_document =
+        format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers:\n{containers}");
+    let keys = "i End Enter l i f e Tab p r e Tab e x e c : Enter c o m Enter s l e e p Enter 1 0 Backspace \
+                Left Up Ctrl-z Ctrl-y Esc u u u u u u u u";
+    let texts = [
+        ("typing in 5000 lines", stream(5_000)),
+        ("typing in one document of 5000 lines", one_document),
+        ("typing in 100000 lines", stream(100_000)),
+    ];
+    for (name, text) in texts {
+        let places: Vec<usize> = text.match_indices("image: nginx").map(|(at, _)| at).collect();
+        let (mut explorer, mut times) = (viewing(catalog, text), Vec::new());
+        for &place in places.iter().step_by(places.len() / 20) {
+            explorer.app.jump_to(place);
+            times.extend(press(&mut explorer, keys));
+            assert!(explorer.app.manifest.as_ref().is_some_and(|manifest| !manifest.is_modified()));
+        }
+        report(name, times);
+    }
 }
 
 fn pickers(catalog: &Catalog) -> anyhow::Result<()> {

@@ -44,7 +44,7 @@ fn line(explorer: &Headless) -> usize {
 }
 
 #[track_caller]
-fn assert_shows(explorer: &Headless, text: &str) {
+pub fn assert_shows(explorer: &Headless, text: &str) {
     assert!(explorer.screen().contains(text), "no {text:?} in:\n{}", explorer.screen());
 }
 

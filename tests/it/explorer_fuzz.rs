@@ -4,8 +4,8 @@ use fastrand::Rng;
 use kubescry::analysis::{Checked, diagnose};
 use kubescry::schema::{Catalog, Release};
 use kubescry::text::{Edit, Span};
-use kubescry::tui::keymap::BINDINGS;
-use kubescry::tui::{Event, Key, Mouse, MouseAction};
+use kubescry::tui::keymap::{BINDINGS, Scope};
+use kubescry::tui::{Event, Flow, Headless, Key, Mouse, MouseAction, Prompt};
 use ratatui::layout::Position;
 
 use crate::explorer::{CRD, GARDENS, browsing, viewing};
@@ -36,6 +36,12 @@ fn random_event(rng: &mut Rng, keys: &[&str]) -> Event {
     }
 }
 
+/// Quitting and opening lead to a prompt for a name, where Enter would write a file. A small screen hides it.
+fn send_without_saving(explorer: &mut Headless, event: Event) {
+    explorer.send(event);
+    explorer.app.with_overlay(|_: &mut Prompt, _| Flow::Close);
+}
+
 #[test]
 fn random_keys_at_random_sizes_never_panic_or_draw_a_control_character() {
     let mut keys: Vec<&str> = BINDINGS.iter().flat_map(|binding| binding.keys.split(' ')).collect();
@@ -51,12 +57,42 @@ fn random_keys_at_random_sizes_never_panic_or_draw_a_control_character() {
         };
         explorer.send(random_size(&mut rng));
         for _ in 0..200 {
-            explorer.send(random_event(&mut rng, &keys));
+            send_without_saving(&mut explorer, random_event(&mut rng, &keys));
             let has_control =
                 explorer.buffer.content.iter().any(|cell| cell.symbol().contains(char::is_control));
             assert!(!has_control, "seed {seed}:\n{:?}", explorer.screen());
         }
         explorer.wait_for_jobs();
+    }
+}
+
+#[test]
+fn after_random_typing_every_problem_is_shown_and_all_of_it_can_be_undone() {
+    let is_editing = |scope| matches!(scope, Scope::Editing | Scope::Typing | Scope::Completing);
+    let bound = BINDINGS
+        .iter()
+        .filter(|binding| is_editing(binding.scope))
+        .flat_map(|binding| binding.keys.split(' '));
+    let typed =
+        "i i i i ] f a Tab Enter Enter Space Space : : - - n m s é 日 \u{301} \" { [ # | *".split(' ');
+    let mut keys: Vec<&str> = bound.chain(typed.clone()).chain(typed).collect();
+    keys.retain(|key| !LEAVE_THE_EXPLORER.contains(key) && *key != "Ctrl-c");
+    for seed in 0..cases(24) as u64 {
+        let mut rng = Rng::with_seed(seed);
+        let original = [include_str!("../../assets/broken.yaml"), AWKWARD, GARDENS, ""][seed as usize % 4];
+        let mut explorer = viewing(original);
+        for _ in 0..150 {
+            send_without_saving(&mut explorer, random_event(&mut rng, &keys));
+        }
+        explorer.wait_for_jobs().press("Esc Esc Esc Esc");
+        let checked = &explorer.app.manifest.as_ref().unwrap().checked;
+        let anew = Checked::new(checked.text().into(), checked.catalog().clone());
+        let places =
+            |checked: &Checked| checked.problems().map(|found| (found.span, found.rule)).collect::<Vec<_>>();
+        assert_eq!(places(checked), places(&anew), "seed {seed}:\n{}", checked.text());
+        explorer.press(&"u ".repeat(150));
+        let manifest = explorer.app.manifest.as_ref().unwrap();
+        assert!(manifest.text() == original && !manifest.is_modified(), "seed {seed}:\n{}", manifest.text());
     }
 }
 

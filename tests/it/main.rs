@@ -8,6 +8,7 @@ mod check;
 mod completion;
 mod crd;
 mod custom;
+mod editing;
 mod explain;
 mod explorer;
 mod explorer_fuzz;
@@ -34,6 +35,8 @@ mod search;
 mod secrets;
 mod shell;
 mod starters;
+#[cfg(unix)]
+mod stories;
 mod structure;
 mod support;
 #[cfg(unix)]

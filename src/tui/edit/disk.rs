@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Conflict;
 use super::save::named;
 use crate::files::{self, Contents};
-use crate::text::Edit;
+use crate::text::{Edit, line_around};
 use crate::tui::navigate::NO_MANIFEST;
 use crate::tui::{App, Effect, Manifest, Question};
 
@@ -79,7 +79,7 @@ impl App {
         }
     }
 
-    /// A reload is an edit like any other, so the cursor keeps its place and `u` takes it back.
+    /// A reload is an edit like any other, so `u` takes it back.
     fn reload(&mut self, contents: Contents) {
         let Some(manifest) = &mut self.manifest else { return };
         let (edit, line) = (Edit::between(manifest.text(), &contents.text), manifest.line_number());
@@ -87,8 +87,16 @@ impl App {
         let hint = if manifest.is_modified() { " · `u` brings your edits back" } else { "" };
         manifest.step(&edit);
         manifest.adopt(contents);
-        if is_on_change {
-            manifest.go_to_line(line);
+        // Beside another editor, what the last save broke is what the user wants to see.
+        let broken = manifest
+            .checked
+            .problems_in(line_around(manifest.text(), edit.span.start()).cover(edit.written()))
+            .next()
+            .filter(|_| manifest.draft.typing.is_none());
+        match broken {
+            Some(problem) => manifest.set_cursor(manifest.checked.problem(problem).span.start()),
+            None if is_on_change => manifest.go_to_line(line),
+            None => {}
         }
         self.follow_cursor();
         self.say(format!("reloaded{hint}"));
