@@ -44,7 +44,7 @@ fn nothing_becomes_a_deployment_with_a_probe_and_a_service() {
     let mut pty = Pty::run(&folder, "exec kubescry --kube-version 1.34");
     pty.wait_for("Deployment").send("deploy\rn").wait_for("no problems");
     pty.send("/readinessProbe").wait_for("containers.readinessProbe").send("\r").wait_for("not set");
-    pty.send("a").wait_for("added `readinessProbe`").send("i/ready").send("\x1b[B\x05\r\x7f\x7f");
+    pty.send("a").wait_for("added `readinessProbe`").send("i/ready").send("\x1b[B\x1b[B\x05\r\x7f");
     pty.send("resou\rlim\rmem\r128Mi").wait_for("128Mi").send(ESC).wait_for("i edit");
     pty.send("nsvc\r").wait_for("kind: Service").send(SAVE).wait_for("web.yaml").send("\r");
     pty.wait_for("saved `web.yaml`").send("q");

@@ -18,8 +18,8 @@ pub struct Completion {
     pub is_required: bool,
     /// Whether it is rarely wanted: deprecated, or written by the server.
     pub is_unusual: bool,
-    /// Whether the schema allows nothing but this and the other offers.
-    pub is_from_schema: bool,
+    /// Whether its start could not stand as it is: true of keys and of allowed values, but not of names.
+    pub is_expected: bool,
     /// The path of the field that it adds, in the object's kind.
     pub field: Option<Vec<String>>,
     /// The last replaces the word at the cursor, and the cursor goes to its end.

@@ -90,7 +90,7 @@ impl Request<'_> {
             true => name.into(),
             false => format!("{}{tail}", as_yaml_string(name)),
         };
-        self.offer(name, written, detail)
+        Completion { is_expected: true, ..self.offer(name, written, detail) }
     }
 
     /// From a key's colon to where its value starts.
@@ -124,7 +124,6 @@ impl Request<'_> {
             let description = field.schema.description();
             Completion {
                 description: description.into(),
-                is_from_schema: true,
                 field: Some(trail.iter().map(|step| step.name.into()).collect()),
                 is_required: field.is_required
                     || (is_root && matches!(field.name, "apiVersion" | "kind" | "metadata" | "spec"))
@@ -158,7 +157,7 @@ impl Request<'_> {
         let Ok(field) = describe(self.catalog.release(), target) else { return Vec::new() };
         let offer = |value: &str, is_string| {
             let detail = if field.default.as_deref() == Some(value) { "default" } else { "" };
-            Completion { is_from_schema: true, ..self.value(value, is_string, detail) }
+            Completion { is_expected: true, ..self.value(value, is_string, detail) }
         };
         match schema.ty() {
             Type::Boolean => vec![offer("true", false), offer("false", false)],
@@ -183,7 +182,6 @@ impl Request<'_> {
         let offer = |(name, description): (&str, &str)| Completion {
             description: description.into(),
             is_required: true,
-            is_from_schema: true,
             field: Some(vec![name.into()]),
             ..self.key(name, ": ", "string")
         };
@@ -207,7 +205,7 @@ impl Request<'_> {
         kinds.sort_by_key(|kind| (!kind.is_served_by_default, kind.name().len()));
         let offer = |kind: &Kind| {
             let mut offer = self.value(kind.name(), true, &kind.api_version());
-            offer.is_from_schema = true;
+            offer.is_expected = true;
             let bundled = Some(kind).filter(|kind| kind.origin == crate::schema::Origin::Bundled);
             offer.description =
                 bundled.and_then(|kind| kind.schema().ok()).map_or("", Schema::description).into();
@@ -238,7 +236,7 @@ impl Request<'_> {
                 .filter(|other| other.group() == kind.group() && other.version() == kind.version());
             let description = beside.map(|other| other.name()).collect::<Vec<_>>().join(", ");
             let detail = if kind.is_served_by_default { "" } else { "off by default" };
-            Completion { description, is_from_schema: true, ..self.value(&kind.api_version(), true, detail) }
+            Completion { description, is_expected: true, ..self.value(&kind.api_version(), true, detail) }
         };
         let mut seen = HashSet::new();
         kinds.iter().filter(|kind| seen.insert((kind.group(), kind.version()))).map(offer).collect()

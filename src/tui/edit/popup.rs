@@ -78,10 +78,10 @@ impl App {
             return;
         };
         let (offer, typed) = (&popup.offers[popup.selected], manifest.typed());
-        let is_meant = offer.is_from_schema
+        let is_meant = offer.is_expected
             && !typed.is_empty()
             && offer.label.to_lowercase().starts_with(&typed.to_lowercase());
-        let is_finished = offer.field.is_none() && offer.label == typed;
+        let is_finished = offer.edits.last().is_some_and(|word| word.text == typed);
         let accepts = popup.is_in_use || is_meant;
         if accepts {
             self.accept_completion();
