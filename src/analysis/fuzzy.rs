@@ -1,5 +1,7 @@
 //! Fuzzy matching of what is typed into a picker. Each word must match, in any order and any case.
 
+use std::ops::Range;
+
 use fuzzy_matcher::FuzzyMatcher;
 use fuzzy_matcher::skim::SkimMatcherV2;
 
@@ -66,20 +68,63 @@ impl Matcher {
         self.words.iter().map(rank).sum()
     }
 
+    /// The parts of `text` that spell the query, if each word is there whole or as the starts of words.
+    pub fn pieces(&self, text: &str) -> Option<Vec<Range<usize>>> {
+        let pieces: Option<Vec<_>> = self.words.iter().map(|word| pieces(text, word)).collect();
+        Some(pieces?.concat())
+    }
+
     /// The offsets of the characters of `text` that match.
     pub fn offsets(&self, text: &str) -> Vec<usize> {
-        let lower = text.to_ascii_lowercase();
-        let of_word = |word: &String| match lower.rfind(word.as_str()).filter(|_| word.len() > 1) {
-            Some(start) => (start..start + word.len()).collect(),
-            None => {
-                let places =
-                    self.skim.fuzzy_indices(text, word).map(|(_, places)| places).unwrap_or_default();
-                let chars = text.char_indices().enumerate();
-                chars.filter(|(place, _)| places.contains(place)).map(|(_, (at, _))| at).collect::<Vec<_>>()
-            }
+        let scattered = |word: &str| {
+            let places = self.skim.fuzzy_indices(text, word).map(|(_, places)| places).unwrap_or_default();
+            let chars = text.char_indices().enumerate();
+            chars.filter(|(place, _)| places.contains(place)).map(|(_, (at, _))| at).collect::<Vec<_>>()
+        };
+        let of_word = |word: &String| match pieces(text, word) {
+            Some(pieces) => pieces.into_iter().flatten().collect(),
+            None => scattered(word),
         };
         self.words.iter().flat_map(of_word).collect()
     }
+}
+
+/// The fewest parts of `text` that spell `word`, and of those the latest: `word` whole, or else the starts
+/// of words, as `liveness` and `port` in `livenessProbe.httpGet.port`.
+fn pieces(text: &str, word: &str) -> Option<Vec<Range<usize>>> {
+    let bytes = text.as_bytes();
+    let is_there = |&at: &usize| {
+        bytes[at..].get(..word.len()).is_some_and(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    let places = (0..bytes.len()).rev().filter(is_there);
+    if let Some(at) = places.min_by_key(|&at| !starts_word(bytes, at)) {
+        return Some(std::iter::once(at..at + word.len()).collect());
+    }
+    let wanted: Vec<u8> = word.bytes().filter(|&letter| letter != b'.').collect();
+    // The best way to spell each start of `wanted` with the words so far.
+    let mut best: Vec<Option<Vec<Range<usize>>>> = vec![None; wanted.len() + 1];
+    best[0] = Some(Vec::new());
+    for start in (0..bytes.len()).filter(|&at| starts_word(bytes, at)) {
+        let letters = || (start..bytes.len()).take_while(|&at| at == start || !starts_word(bytes, at));
+        for spelt in (0..wanted.len()).rev() {
+            let fitting = letters()
+                .zip(&wanted[spelt..])
+                .take_while(|&(at, &letter)| bytes[at].to_ascii_lowercase() == letter);
+            for length in 1..=fitting.count() {
+                let Some(before) = &best[spelt] else { break };
+                if best[spelt + length].as_ref().is_none_or(|known| before.len() < known.len()) {
+                    best[spelt + length] =
+                        Some(before.iter().cloned().chain(std::iter::once(start..start + length)).collect());
+                }
+            }
+        }
+    }
+    best.pop()?
+}
+
+fn starts_word(text: &[u8], at: usize) -> bool {
+    let Some(before) = at.checked_sub(1).map(|before| text[before]) else { return true };
+    !before.is_ascii_alphanumeric() || text[at].is_ascii_uppercase()
 }
 
 fn has_letters(text: &str, word: &str) -> bool {

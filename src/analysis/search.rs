@@ -26,7 +26,6 @@ struct Entry {
     kind: u32,
     parent: Option<u32>,
     description: u32,
-    depth: u16,
     /// Where its own name starts in `path`.
     name: usize,
     /// Under `status`, or in a corner such as `ephemeralContainers`, where few people write.
@@ -48,11 +47,24 @@ enum Tier {
     Name,
     NameStart,
     InName,
-    /// The letters are close together in the path and end in the field's own name.
+    /// The query is starts of words along the path, the last of them in the field's own name.
     Path,
     Description,
-    /// The letters are in the path, but scattered or only in the fields above.
+    /// The query is in the fields above it.
+    Below,
+    /// The letters are in the path in order, and nothing matches better.
     Scattered,
+}
+
+/// Sorts the best match first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    tier: Tier,
+    is_obscure: bool,
+    /// A shared type puts one field in many places, which would crowd the other matches out.
+    is_repeat: bool,
+    score: Reverse<i64>,
+    field: usize,
 }
 
 impl FieldIndex {
@@ -93,16 +105,8 @@ impl FieldIndex {
                     if start.is_empty() { field.name.into() } else { format!("{start}.{}", field.name) };
                 let is_obscure = above.is_some_and(|above| above.is_obscure)
                     || matches!(field.name, "status" | "ephemeralContainers" | "managedFields");
-                let (depth, name) = (types.len() as u16, path.len() - field.name.len());
-                self.fields.push(Entry {
-                    kind,
-                    parent,
-                    description,
-                    depth,
-                    name,
-                    is_obscure,
-                    path: path.into(),
-                });
+                let name = path.len() - field.name.len();
+                self.fields.push(Entry { kind, parent, description, name, is_obscure, path: path.into() });
                 let inner = field.schema.innermost();
                 if inner.fields().len() > 0 && !types.contains(&inner.type_id()) {
                     let types = [types.as_slice(), &[inner.type_id()]].concat();
@@ -114,32 +118,50 @@ impl FieldIndex {
 
     /// The best `most` matches, or `None` once `is_wanted` has said no.
     pub fn search(&self, query: &str, most: usize, is_wanted: impl Fn() -> bool) -> Option<Vec<Hit>> {
-        const BETWEEN_CHECKS: usize = 1024;
         let matcher = Matcher::new(query);
         let mut described = vec![None; self.descriptions.len()];
-        // A shared type puts one field in many places, which would crowd the other matches out.
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        for (at, field) in self.fields.iter().enumerate() {
-            if at % BETWEEN_CHECKS == 0 && !is_wanted() {
-                return None;
-            }
-            let description = field.description as usize;
-            let is_described = || {
-                *described[description].get_or_insert_with(|| says(&self.descriptions[description], &matcher))
-            };
-            if let Some((tier, score)) = rate(field, &matcher, is_described) {
-                let is_repeat = !self.descriptions[description].is_empty()
-                    && !matcher.is_empty()
-                    && !seen.insert((description, tier, score, field.is_obscure));
-                found.push((tier, field.is_obscure, is_repeat, Reverse(score), field.kind, field.depth, at));
-            }
+        let mut found = self.rank(&is_wanted, |field| {
+            let at = field.description as usize;
+            rate(field, &matcher, || {
+                *described[at].get_or_insert_with(|| says(&self.descriptions[at], &matcher))
+            })
+        })?;
+        if found.is_empty() {
+            let score =
+                |field: &Entry| matcher.may_match(&field.path, &[]).then(|| matcher.score(&field.path))?;
+            found = self.rank(&is_wanted, |field| Some((Tier::Scattered, score(field)?)))?;
         }
         if found.len() > most {
             found.select_nth_unstable(most);
             found.truncate(most);
         }
         found.sort_unstable();
-        Some(found.into_iter().map(|(tier, .., at)| self.hit(at, tier, &matcher)).collect())
+        Some(found.into_iter().map(|rank| self.hit(rank.field, rank.tier, &matcher)).collect())
+    }
+
+    fn rank(
+        &self,
+        is_wanted: impl Fn() -> bool,
+        mut rate: impl FnMut(&Entry) -> Option<(Tier, i64)>,
+    ) -> Option<Vec<Rank>> {
+        const BETWEEN_CHECKS: usize = 1024;
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        for (at, field) in self.fields.iter().enumerate() {
+            if at % BETWEEN_CHECKS == 0 && !is_wanted() {
+                return None;
+            }
+            let Some((tier, score)) = rate(field) else { continue };
+            let is_repeat = !self.descriptions[field.description as usize].is_empty()
+                && !seen.insert((field.description, tier, score, field.is_obscure));
+            found.push(Rank {
+                tier,
+                is_obscure: field.is_obscure,
+                is_repeat,
+                score: Reverse(score),
+                field: at,
+            });
+        }
+        Some(found)
     }
 
     fn hit(&self, at: usize, tier: Tier, matcher: &Matcher) -> Hit {
@@ -156,8 +178,6 @@ impl FieldIndex {
 }
 
 fn rate(field: &Entry, matcher: &Matcher, is_described: impl FnOnce() -> bool) -> Option<(Tier, i64)> {
-    /// What the matcher gives a letter that is next to another or starts a word, less a little for gaps.
-    const CLOSE: i64 = 17;
     let Some(last) = matcher.words().last() else { return Some((Tier::Name, 0)) };
     if !matcher.may_match(&field.path, &[]) {
         return is_described().then_some((Tier::Description, 0));
@@ -175,16 +195,16 @@ fn rate(field: &Entry, matcher: &Matcher, is_described: impl FnOnce() -> bool) -
         };
         return Some((tier, 0));
     }
-    let score = matcher.score(&field.path)?;
-    let letters: usize = matcher.words().iter().map(String::len).sum();
-    let needs_name = || matcher.score(&field.path[..field.name]).is_none_or(|without| without < score);
-    Some(if score >= CLOSE * letters as i64 && needs_name() {
-        (Tier::Path, score)
-    } else if is_described() {
-        (Tier::Description, 0)
-    } else {
-        (Tier::Scattered, score)
-    })
+    let pieces = matcher.pieces(&field.path).unwrap_or_default();
+    let (letters, score) = (pieces.iter().map(ExactSizeIterator::len).sum::<usize>(), -(pieces.len() as i64));
+    let in_name = pieces.iter().filter(|piece| piece.end > field.name).count();
+    // Single letters from all over a long path spell almost anything.
+    let is_deliberate = !pieces.is_empty() && (pieces.len() * 2 <= letters || in_name == pieces.len());
+    match is_deliberate {
+        true if in_name > 0 => Some((Tier::Path, score)),
+        _ if is_described() => Some((Tier::Description, 0)),
+        _ => is_deliberate.then_some((Tier::Below, score)),
+    }
 }
 
 /// Whether each word of the query starts a word of `description`.

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use clap::{Args, ColorChoice};
+use clap::{Args, ColorChoice, CommandFactory};
 
 use super::global::Global;
 use crate::analysis::{Target, TargetError};
 use crate::files::Input;
 use crate::schema::Catalog;
+use crate::text::words::closest;
 use crate::tui::{self, App, Manifest, Options};
 
 #[derive(Args)]
@@ -70,11 +71,16 @@ fn is_input(target: &Path, catalog: &Catalog) -> bool {
 }
 
 fn target(field: &Path, catalog: &Catalog) -> anyhow::Result<Target> {
-    Target::parse(catalog, &field.to_string_lossy(), None).map_err(|error| match error {
-        TargetError::UnknownKind { .. } => {
-            anyhow::anyhow!("there is no file `{}`, and {error}", field.display())
+    let text = field.to_string_lossy();
+    Target::parse(catalog, &text, None).or_else(|error| {
+        let program = super::Arguments::command();
+        match (&error, closest(&text, program.get_subcommands().map(clap::Command::get_name))) {
+            (TargetError::UnknownKind { .. }, Some(command)) => {
+                bail!("there is no command, file or kind `{text}`; did you mean `kubescry {command}`?")
+            }
+            (TargetError::UnknownKind { .. }, None) => bail!("there is no file `{text}`, and {error}"),
+            _ => Err(error.into()),
         }
-        _ => error.into(),
     })
 }
 

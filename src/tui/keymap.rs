@@ -143,6 +143,7 @@ pub const BINDINGS: &[Binding] = {
     run(Tree, "l Right", "Expand the field, or go into it", App::expand).hint_if("expand", |app| app.manifest.is_none() && has_tree(app)),
     run(Tree, "h Left", "Collapse the field, or go to its parent", App::collapse),
     run(Tree, "Enter Space", "Expand or collapse", App::toggle),
+    run(Tree, "+", "Expand everything under the field", App::expand_all),
     run(Tree, "-", "Collapse everything", App::collapse_all),
     run(Tree, "/", "Find a field in this kind", pickers::field).hint_if("find field", has_tree),
     run(Manifest, "h Left", "Go left", |app| app.move_cursor(|manifest| manifest.beside(false))),

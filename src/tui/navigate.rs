@@ -103,6 +103,10 @@ impl App {
         self.change_tree(|tree| tree.set_open(!tree.rows[tree.selected].is_open));
     }
 
+    pub(super) fn expand_all(&mut self) {
+        self.change_tree(Tree::expand_all);
+    }
+
     pub(super) fn collapse_all(&mut self) {
         self.change_tree(Tree::collapse_all);
     }

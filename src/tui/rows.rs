@@ -105,18 +105,18 @@ impl Manifest {
 
     fn message(&self, problem: &Diagnostic) -> Note {
         let style = theme::severity(problem.severity).1;
-        let title = problem.fix.as_ref().map(|fix| fix.title.as_str());
-        // Advice that the fix repeats word for word is said once.
-        let shorter = title.and_then(|title| problem.message.strip_suffix(title)?.strip_suffix("; "));
-        let mut words = prose::marked_up(shorter.unwrap_or(&problem.message), style, theme::STRONG);
+        let (message, title) = match &problem.fix {
+            Some(fix) => without_repeats(&problem.message, &fix.title),
+            None => (problem.message.as_str(), ""),
+        };
+        let mut words = prose::marked_up(message, style, theme::STRONG);
         words.extend(problem.related.first().and_then(|related| self.see_line(problem.span, related.span)));
-        let offer = title.map(|title| {
-            [
-                vec![Styled::styled("f: ", theme::GOOD.bold())],
-                prose::marked_up(title, theme::GOOD, theme::PLAIN),
-            ]
-        });
-        Note { span: problem.span, symbol: "^", style, words, offer: offer.unwrap_or_default().concat() }
+        let mut offer = Vec::new();
+        if !title.is_empty() {
+            offer.push(Styled::styled("f: ", theme::GOOD.bold()));
+            offer.extend(prose::marked_up(title, theme::GOOD, theme::PLAIN));
+        }
+        Note { span: problem.span, symbol: "^", style, words, offer }
     }
 
     fn aside(&self, problem: &Diagnostic, related: &Related) -> Note {
@@ -136,26 +136,22 @@ impl Manifest {
     /// Underlines the note's span, and puts its words beside that if there is room, or else below.
     fn lay_out(&self, note: Note, visible: (Span, usize), width: usize) -> Vec<Line<'static>> {
         const COMFORTABLE: usize = 36;
-        let start = self.view_column(visible, note.span.start()).min(width - 1);
-        let length = self.view_column(visible, note.span.end()).min(width).saturating_sub(start).max(1);
-        let underline = match note.span {
-            span if span.start() > visible.0.end() => "→".into(),
-            span if span.end() < visible.0.start() => "←".into(),
-            _ => note.symbol.repeat(length),
+        let [start, end] =
+            [note.span.start(), note.span.end()].map(|at| self.view_column(visible, at).min(width));
+        let (start, underline) = match note.span {
+            span if span.start() > visible.0.end() || start == width => (0, "→".into()),
+            span if span.end() < visible.0.start() => (0, "←".into()),
+            _ => (start, note.symbol.repeat((end - start).max(1))),
         };
-        let underline = Styled::styled(format!("{}{underline} ", " ".repeat(start)), note.style.bold());
-        let (width, needed) =
-            (width - 1, spans_width(&note.words).max(spans_width(&note.offer)).min(COMFORTABLE));
-        let is_beside = start + length + 1 + needed <= width;
-        let margin = Styled::raw(" ".repeat(if is_beside {
-            start + length + 1
-        } else {
-            start.min(width.saturating_sub(needed))
-        }));
-        let mut lines = if is_beside {
-            prose::wrap(underline, &note.words, width)
-        } else {
-            [vec![underline.into()], prose::wrap(margin.clone(), &note.words, width)].concat()
+        let lead = |gap| Styled::styled(format!("{}{underline}{gap}", " ".repeat(start)), note.style.bold());
+        let (beside, width) = (canvas::width(&lead(" ").content), width - 1);
+        let needed = spans_width(&note.words).max(spans_width(&note.offer)).min(COMFORTABLE);
+        let is_beside = beside + needed <= width || beside <= 2;
+        let margin =
+            Styled::raw(" ".repeat(if is_beside { beside } else { start.min(width.saturating_sub(needed)) }));
+        let mut lines = match is_beside {
+            true => prose::wrap(lead(" "), &note.words, width),
+            false => [vec![lead("").into()], prose::wrap(margin.clone(), &note.words, width)].concat(),
         };
         match lines.last_mut() {
             _ if note.offer.is_empty() => {}
@@ -223,6 +219,14 @@ impl Manifest {
         });
         fitting.last().unwrap_or(line)
     }
+}
+
+/// A message and its fix's title, with what both say said once.
+fn without_repeats<'t>(message: &'t str, title: &'t str) -> (&'t str, &'t str) {
+    let unadvised = message.strip_suffix(title).and_then(|rest| rest.strip_suffix("; "));
+    let is_suggested = |name: &str| name.starts_with('`') && message.trim_end_matches('?').ends_with(name);
+    let verb = title.split_once(" to ").filter(|(_, name)| is_suggested(name)).map(|(verb, _)| verb);
+    unadvised.map_or((message, verb.unwrap_or(title)), |message| (message, title))
 }
 
 /// What is said under a span.

@@ -1,5 +1,6 @@
 //! A kind's fields as a flat list of rows. Only what is open is listed, so a recursive schema is no trouble.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -104,6 +105,27 @@ impl Tree {
         }
         self.wanted = path;
         self.rebuild();
+    }
+
+    /// Expands all that is under the selected field, but for a type inside itself.
+    pub fn expand_all(&mut self) {
+        const MOST_ROWS: usize = 5000;
+        let target = self.target();
+        let Ok(schema) = target.schema() else { return };
+        let mut pending = VecDeque::from([(schema.innermost(), target.path.clone(), Vec::new())]);
+        let mut rows = 0;
+        while let Some((owner, path, mut around)) = pending.pop_front().filter(|_| rows < MOST_ROWS) {
+            around.push(owner.type_id());
+            rows += owner.fields().len();
+            for field in owner.fields() {
+                let inner = field.schema.innermost();
+                if inner.fields().len() > 0 && !around.contains(&inner.type_id()) {
+                    pending.push_back((inner, [&path[..], &[field.name.into()]].concat(), around.clone()));
+                }
+            }
+            self.opened.insert(path);
+        }
+        self.set_open(true);
     }
 
     pub fn collapse_all(&mut self) {

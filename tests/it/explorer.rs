@@ -154,6 +154,22 @@ fn a_recursive_schema_expands_as_far_as_it_is_asked() {
 }
 
 #[test]
+fn everything_expands_and_collapses() {
+    let mut explorer = browsing("1.34", "garden.spec");
+    assert_eq!(selected(explorer.press("+ G")), "garden.spec.watering.hose.metres");
+    assert_eq!(selected(explorer.press("- G")), "garden.spec");
+    assert_eq!(
+        selected(browsing("1.34", "crd").press("+ G")),
+        "customresourcedefinition.status.storedVersions"
+    );
+}
+
+#[test]
+fn a_link_is_copied_whole() {
+    assert_eq!(browsing("1.34", "garden.spec.light").press("Y").clipboard, "https://example.com/light");
+}
+
+#[test]
 fn kinds_are_picked_by_name_short_name_plural_or_group() {
     for (query, kind) in [
         ("", "deployment"),

@@ -20,6 +20,14 @@ fn letters_of_a_path_find_it_and_are_marked() {
 }
 
 #[test]
+fn scattered_letters_count_only_when_nothing_matches_better() {
+    let pod = index_of("pod");
+    assert!(best(&pod, "livenessport", 100).iter().all(|path| path.ends_with(".port")));
+    assert_eq!(best(&pod, "ipp", 1), ["spec.containers.imagePullPolicy"]);
+    assert_eq!(best(&pod, "dnsplcy", 1), ["spec.dnsPolicy"]);
+}
+
+#[test]
 fn a_field_of_that_name_comes_first() {
     let deployment = index_of("deploy");
     assert_eq!(best(&deployment, "replicas", 2), ["spec.replicas", "status.replicas"]);

@@ -58,7 +58,11 @@ fn a_burst_of_keys_longer_than_one_read_all_arrives() {
 
 #[test]
 fn a_wrong_target_is_explained_before_the_screen_is_taken() {
-    for (target, message) in [("deploy.spec.stratgy", "`strategy`"), ("nowhere.yaml", "nowhere.yaml")] {
+    for (target, message) in [
+        ("deploy.spec.stratgy", "`strategy`"),
+        ("nowhere.yaml", "nowhere.yaml"),
+        ("chekc", "`kubescry check`"),
+    ] {
         let mut pty = Pty::run_at(200, 24, ROOT, &format!("exec kubescry {target}"));
         assert_eq!(pty.wait_for(message).exit_code(), 2);
         pty.assert_restored();

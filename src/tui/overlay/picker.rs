@@ -197,17 +197,17 @@ impl<T: 'static> Picker<T> {
         const ROOM_BELOW: u16 = 12;
         let body = Layout::of(app).body;
         let outer = match (&self.preview, &self.search) {
-            (None, None) => centered(body, self.natural_width(), self.choices.len().max(1) + 4),
+            (None, None) => centered(body, (self.natural_width() + 2).max(44), self.choices.len().max(1) + 4),
             (None, Some(_)) => centered(body, 100, 30),
             _ => centered(body, 150, 38),
         };
         let (query, below) = split_rows(inside(outer), 1);
         let below = split_rows(below, u16::from(below.height > 2)).1;
-        let longest = || self.choices.iter().take(100).map(|choice| choice.label.len()).max().unwrap_or(0);
-        let is_wide = self.search.is_some() || longest() > usize::from(below.width) * 3 / 5;
+        let beside = share(below.width, 55).min(76);
+        let is_wide = self.search.is_some() || self.natural_width() > usize::from(beside);
         let (list, preview) = match self.preview {
             Some(_) if !is_wide && below.width >= ROOM_BESIDE => {
-                let (list, rest) = split_columns(below, share(below.width, 55).min(68));
+                let (list, rest) = split_columns(below, beside);
                 (list, split_columns(rest, 1).1)
             }
             Some(_) if below.height >= ROOM_BELOW => {
@@ -219,11 +219,10 @@ impl<T: 'static> Picker<T> {
         Areas { outer, query: padded(query), list, preview }
     }
 
+    /// The columns that the first screenful of choices would take.
     fn natural_width(&self) -> usize {
-        let widest =
-            |width: fn(&Choice<T>) -> usize| self.choices.iter().take(100).map(width).max().unwrap_or(0);
-        (widest(|choice| choice.mark.width() + choice.label.len()) + widest(|choice| choice.note.len()) + 8)
-            .max(44)
+        let (labels, notes) = column_widths(self.choices.iter().take(20));
+        labels + notes + 5
     }
 
     fn first_row(&self, list: Rect) -> usize {
@@ -235,18 +234,21 @@ impl<T: 'static> Picker<T> {
         let rows = || self.shown.iter().skip(first).take(list.height.into()).map(|&at| &self.choices[at]);
         let mut canvas = canvas.at(list);
         let (end, matcher) = (canvas.width().saturating_sub(1), Matcher::new(self.query.text()));
-        let longest =
-            rows().map(|choice| canvas::width(&choice.mark.content) + canvas::width(&choice.label)).max();
-        let widest_note = rows().map(|choice| canvas::width(&choice.note)).max().unwrap_or(0);
-        let aligned = (longest.unwrap_or(0) + 4).min(end.saturating_sub(widest_note.min(end / 3)));
+        let (labels, notes) = column_widths(rows());
         for (y, choice) in rows().enumerate() {
             let found = if self.search.is_some() { Vec::new() } else { matcher.offsets(&choice.label) };
             let x = canvas.text(2, y, &choice.mark.content, choice.mark.style);
             let label =
                 self.label(&choice.label, &[found, choice.matched.clone()].concat(), end.saturating_sub(x));
             let x = canvas.up_to(end).line(x, y, &label);
-            if x + 2 + canvas::width(&choice.note).min(8) <= end {
-                canvas.up_to(end).text(aligned.max(x + 2), y, &choice.note, theme::FAINT);
+            // Where two columns do not fit, a note stands at the right if its label leaves it room.
+            let column = if labels + 4 + notes <= end {
+                labels + 4
+            } else {
+                end.saturating_sub(canvas::width(&choice.note))
+            };
+            if column >= x + 2 {
+                canvas.text(column, y, &choice.note, theme::FAINT);
             }
             if first + y == self.selected {
                 canvas.text(0, y, "▶", theme::ACCENT);
@@ -299,6 +301,14 @@ impl<T: 'static> Picker<T> {
             }
         }
     }
+}
+
+/// The widest of the labels with their marks, and of the notes.
+fn column_widths<'c, T: 'c>(choices: impl Iterator<Item = &'c Choice<T>>) -> (usize, usize) {
+    choices.fold((0, 0), |(labels, notes), choice| {
+        let label = canvas::width(&choice.mark.content) + canvas::width(&choice.label);
+        (labels.max(label), notes.max(canvas::width(&choice.note)))
+    })
 }
 
 impl<T: 'static> Overlay for Picker<T> {

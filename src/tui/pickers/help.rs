@@ -25,7 +25,7 @@ pub fn help(app: &mut App) {
 fn legend(width: usize) -> Vec<Line<'static>> {
     let marks = [
         ("*", theme::REQUIRED, "required"),
-        ("struck", theme::PLAIN.crossed_out(), "deprecated"),
+        ("name", theme::PLAIN.crossed_out(), "is\u{a0}deprecated"),
         ("●", theme::GOOD, "set"),
         ("✗", theme::ERROR, "the\u{a0}server\u{a0}would\u{a0}refuse\u{a0}it"),
         ("▲", theme::WARNING, "probably\u{a0}a\u{a0}mistake"),

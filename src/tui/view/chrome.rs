@@ -9,10 +9,14 @@ use crate::tui::{App, keymap, prose, theme};
 use crate::validate::Severity;
 
 pub fn header(app: &App, canvas: &mut Canvas) {
+    const ROOM_FOR_OUR_NAME: usize = 48;
     let end = canvas.line_right(1, 0, &totals(app).into_iter().chain(app.folder_totals()).collect());
     let mut canvas = canvas.up_to(end.saturating_sub(1));
-    let mut x = canvas.text(1, 0, "kubescry", theme::TITLE);
-    x = canvas.text(x, 0, " · ", theme::FAINT);
+    let mut x = 1;
+    if canvas.width() >= ROOM_FOR_OUR_NAME {
+        x = canvas.text(x, 0, "kubescry", theme::TITLE);
+        x = canvas.text(x, 0, " · ", theme::FAINT);
+    }
     x = canvas.text(x, 0, &format!("Kubernetes {}", app.catalog().release()), theme::PLAIN);
     if let Some(manifest) = &app.manifest {
         x = canvas.text(x, 0, " · ", theme::FAINT);

@@ -131,13 +131,17 @@ fn name<'r>(app: &App, row: &'r Row, target: &Target, style: Style) -> Line<'r> 
     [Span::styled(arrow, theme::FAINT), name].into_iter().chain(star).collect()
 }
 
-/// Types have a column of their own, which a long name pushes aside. A narrow pane leaves them to the details.
+/// In a wide pane types have a column, which only a very long name pushes aside. In a narrow one they stand
+/// at the right, where they fit whole.
 fn draw_type(label: &str, name_end: usize, y: usize, canvas: &mut Canvas) {
-    const NARROWEST: usize = 34;
-    const SHORTEST_LABEL: usize = 6;
-    let end = canvas.width();
-    let x = (end - end * 2 / 5).max(name_end + 1);
-    if end >= NARROWEST && x + canvas::width(label).min(SHORTEST_LABEL) <= end {
+    const WIDE: usize = 56;
+    const SHORTEST_LABEL: usize = 7;
+    let (end, length) = (canvas.width(), canvas::width(label));
+    let (x, least) = match end >= WIDE {
+        true => ((end - end * 2 / 5).max(name_end + 1), length.min(SHORTEST_LABEL)),
+        false => (end.saturating_sub(length).max(name_end + 1), length),
+    };
+    if x + least <= end {
         canvas.text(x, y, label, theme::FAINT);
     }
 }
