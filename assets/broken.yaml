@@ -1,5 +1,5 @@
-# A small web shop, with mistakes of the kinds that people really make.
-# Press ] to go from one to the next, and f to apply the fix on offer.
+# A web shop with common mistakes.
+# ] goes to the next, and f fixes it.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

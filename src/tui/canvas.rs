@@ -65,7 +65,7 @@ pub fn tail(text: &str, room: usize) -> String {
         excess = excess.saturating_sub(glyph.width);
         is_kept
     });
-    format!("…{}", kept.map_or("", |glyph| &text[glyph.offset..]))
+    format!("…{}", kept.map_or("", |glyph| text[glyph.offset..].trim_start_matches('.')))
 }
 
 /// A part of the screen. Places in it count from its own corner, and what falls outside is dropped.

@@ -107,14 +107,14 @@ impl Manifest {
         let style = theme::severity(problem.severity).1;
         let (message, title) = match &problem.fix {
             Some(fix) => without_repeats(&problem.message, &fix.title),
-            None => (problem.message.as_str(), ""),
+            None => (problem.message.as_str(), String::new()),
         };
         let mut words = prose::marked_up(message, style, theme::STRONG);
         words.extend(problem.related.first().and_then(|related| self.see_line(problem.span, related.span)));
         let mut offer = Vec::new();
         if !title.is_empty() {
             offer.push(Styled::styled("f: ", theme::GOOD.bold()));
-            offer.extend(prose::marked_up(title, theme::GOOD, theme::PLAIN));
+            offer.extend(prose::marked_up(&title, theme::GOOD, theme::PLAIN));
         }
         Note { span: problem.span, symbol: "^", style, words, offer }
     }
@@ -222,11 +222,15 @@ impl Manifest {
 }
 
 /// A message and its fix's title, with what both say said once.
-fn without_repeats<'t>(message: &'t str, title: &'t str) -> (&'t str, &'t str) {
+fn without_repeats<'t>(message: &'t str, title: &str) -> (&'t str, String) {
     let unadvised = message.strip_suffix(title).and_then(|rest| rest.strip_suffix("; "));
     let is_suggested = |name: &str| name.starts_with('`') && message.trim_end_matches('?').ends_with(name);
-    let verb = title.split_once(" to ").filter(|(_, name)| is_suggested(name)).map(|(verb, _)| verb);
-    unadvised.map_or((message, verb.unwrap_or(title)), |message| (message, title))
+    match (unadvised, title.split_once(" to ")) {
+        (None, Some((verb @ ("change" | "rename"), name))) if is_suggested(name) => {
+            (message, format!("{verb} it"))
+        }
+        _ => (unadvised.unwrap_or(message), title.into()),
+    }
 }
 
 /// What is said under a span.

@@ -6,8 +6,8 @@ use vt100::{Cell, Color, Screen};
 
 use crate::pty::Pty;
 
-const COLUMNS: u16 = 112;
-const ROWS: u16 = 34;
+const COLUMNS: u16 = 128;
+const ROWS: u16 = 36;
 const CELL_WIDTH: f32 = 8.4;
 const CELL_HEIGHT: f32 = 18.0;
 const MARGIN: f32 = 14.0;
