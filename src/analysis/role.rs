@@ -65,9 +65,13 @@ pub fn skip_by_name(path: &Path) -> Option<Skip> {
     }
 }
 
+const KEYS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+/// How `apiVersion` starts in UTF-16 with no byte order mark, which kubectl cannot read.
+const UNMARKED_UTF16: &str = "a\0p\0i\0V\0";
+
 /// Whether it is worth parsing a text to see if it holds a manifest.
 pub(super) fn may_hold_manifest(text: &str) -> bool {
-    ["apiVersion", "kind", "metadata"].iter().any(|key| text.contains(key))
+    KEYS.iter().chain(&[UNMARKED_UTF16]).any(|key| text.contains(key))
 }
 
 /// Whether the author meant the document as an object, whatever it lacks.
@@ -92,18 +96,21 @@ pub(super) fn looks_like_manifest(text: &str, document: &Document, catalog: &Cat
     }
 }
 
-/// For text that does not parse.
+/// For text that does not parse: whether it has two of an object's keys at its top level, or JSON's two.
 fn has_manifest_lines(text: &str) -> bool {
-    let is_json = text.trim_start().starts_with('{');
-    let has = |key: &str| match is_json {
-        true => text.contains(&format!("\"{key}\"")),
-        false => text.lines().any(|line| {
-            let line = line.strip_prefix([' ', '\t']).unwrap_or(line);
-            line.strip_prefix(key).is_some_and(|rest| rest.starts_with([':', ' ']))
-        }),
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let lines = || text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    // One stray space or tab is a likely reason for the failure.
+    let deepest = lines().next().map_or(0, indent) + 1;
+    let has_line = |key: &&str| {
+        let mut top = lines().filter(|line| indent(line) <= deepest);
+        top.any(|line| {
+            line.trim_start().strip_prefix(key).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+        })
     };
-    let keys = if is_json { 3 } else { 2 };
-    ["apiVersion", "kind", "metadata"].into_iter().filter(|key| has(key)).count() >= keys
+    KEYS.into_iter().filter(has_line).count() >= 2
+        || (text.contains("\"apiVersion\":") && text.contains("\"kind\":"))
+        || text.contains(UNMARKED_UTF16)
 }
 
 /// API groups that only tools read, each with its subgroups.

@@ -73,6 +73,9 @@ pub(super) fn explain(source: &str, skipped: usize, error: &Error) -> SyntaxErro
     let offset = |mark: libyaml_safer::Mark| source.floor_char_boundary(mark.index as usize + skipped);
     let Some(at) = error.problem_mark().map(offset) else { return control_character(source) };
     let place = Place { source, at, opened: error.context_mark().map_or(at, offset) };
+    if let Some(pasted) = place.pasted_from_a_page() {
+        return pasted;
+    }
     match error.problem() {
         problem if problem.contains("tab character") => place.tab(),
         "found character that cannot start any token" if place.rest().starts_with('\t') => place.tab(),
@@ -165,6 +168,26 @@ impl Place<'_> {
     fn indentation(&self, line: Span) -> Span {
         let text = line.of(self.source);
         Span::new(line.start(), line.end() - text.trim_start_matches([' ', '\t']).len())
+    }
+
+    /// What comes along with YAML that is copied from a web page or a chat.
+    fn pasted_from_a_page(&self) -> Option<SyntaxError> {
+        if self.line().of(self.source).starts_with("```") {
+            return Some(SyntaxError::new(
+                self.line(),
+                "this is a Markdown code fence, not YAML; remove the line",
+            ));
+        }
+        let above = line_around(self.source, self.line().start().saturating_sub(1));
+        let at = [self.line(), above].into_iter().find_map(|line| {
+            let (before, _) = line.of(self.source).split_once('\u{a0}')?;
+            (before.ends_with(':') || before.trim_matches([' ', '-']).is_empty())
+                .then(|| line.start() + before.len())
+        })?;
+        Some(SyntaxError::new(
+            self.character(at),
+            "this is a no-break space; replace it with an ordinary one",
+        ))
     }
 
     fn tab(&self) -> SyntaxError {

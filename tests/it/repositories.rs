@@ -50,6 +50,22 @@ fn what_looks_like_a_manifest_is_still_an_error() {
 }
 
 #[test]
+fn a_manifest_that_was_pasted_or_saved_badly_is_not_skipped() {
+    let json = r#"{"apiVersion": "v1", "kind": "Pod"}"#;
+    let cases = [
+        (format!("```json\n{json}\n```\n"), "Markdown code fence"),
+        (format!("// a note\n{json}\n"), "error["),
+        (GOOD.replacen(' ', "\u{a0}", 1), "no-break space"),
+        (GOOD.chars().flat_map(|c| [c, '\0']).collect(), "UTF-16"),
+        ("    apiVersion: v1\n    kind: [\n".into(), "error[syntax]"),
+    ];
+    for (text, complaint) in cases {
+        let ran = Folder::with(&[("a.yaml", &text)]).run("check .");
+        assert!(ran.code == 1 && ran.out.contains(complaint), "{text}: {}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
 fn ignored_files_and_links_to_folders_are_left_alone() {
     let files =
         [(".gitignore", "out/\n"), ("out/a.yaml", BAD), (".git/a.yaml", BAD), (".deploy/a.yaml", BAD)];
