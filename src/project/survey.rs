@@ -78,12 +78,21 @@ impl Survey {
         }));
         stale.sort_unstable();
         stale.dedup();
-        self.catalog
-            .add(Precedence::Input, readings.iter().flat_map(|reading| reading.defined.iter().cloned()));
+        self.add_definitions(&readings);
         for (index, again) in map(stale, |index| (index, self.read(index, &keep).kept)) {
             readings[index].kept = again;
         }
         readings.into_iter().map(|reading| reading.kept).collect()
+    }
+
+    /// A repository may hold old releases of a CRD. The largest wins, as the likeliest to know every field.
+    fn add_definitions<T>(&mut self, readings: &[Reading<T>]) {
+        let by_input = readings.iter().zip(self.inputs.iter());
+        let mut defined: Vec<(&Arc<Kind>, &Path)> = by_input
+            .flat_map(|(reading, input)| reading.defined.iter().map(|kind| (kind, &*input.path)))
+            .collect();
+        defined.sort_by_key(|&(kind, path)| (kind.definition_size, path));
+        self.catalog.add(Precedence::Input, defined.into_iter().map(|(kind, _)| kind.clone()));
     }
 
     /// Gives the inputs in which the other files of their folder prove a mistake.

@@ -19,6 +19,8 @@ pub struct Kind {
     /// Whether `status` is a subresource, which the server ignores on create. Only CRDs say.
     pub has_status_subresource: bool,
     pub scale: Option<Scale>,
+    /// The length of its CRD's text, which tends to grow from one edition to the next.
+    pub definition_size: usize,
     /// A CRD's notice for a deprecated version; empty if it gives no words of its own.
     pub deprecation: Option<String>,
     #[serde(skip)]
@@ -116,6 +118,7 @@ impl Kind {
             is_served_by_default: true,
             has_status_subresource: false,
             scale: None,
+            definition_size: 0,
             deprecation: None,
             body,
         }

@@ -110,6 +110,16 @@ fn a_crd_applies_to_every_input_whatever_the_order() {
 }
 
 #[test]
+fn of_two_editions_of_a_crd_a_files_own_wins_and_then_the_larger() {
+    let (old, new) = (widget_crd("integer"), widget_crd("string\n                maxLength: 10"));
+    let folder =
+        Folder::with(&[("a.yaml", WIDGET), ("new.yaml", &new), ("old.yaml", &format!("{WIDGET}---\n{old}"))]);
+    for arguments in [".", "old.yaml a.yaml new.yaml"] {
+        assert_eq!(folder.findings(arguments), ["old.yaml:4 error[wrong-type]"], "{arguments}");
+    }
+}
+
+#[test]
 fn colour_follows_the_flag_and_the_environment() {
     let folder = Folder::with(&[("bad.yaml", BAD)]);
     let is_coloured = |flag: &str, variable: &str| {

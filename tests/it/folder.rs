@@ -71,23 +71,5 @@ pub const WIDGET: &str = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {n
 
 /// Defines Widget, with a `size` of this type.
 pub fn widget_crd(size: &str) -> String {
-    format!(
-        "apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {{name: widgets.example.com}}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {{kind: Widget, plural: widgets}}
-  versions:
-  - name: v1
-    served: true
-    storage: true
-    schema:
-      openAPIV3Schema:
-        type: object
-        properties:
-          spec: {{type: object, properties: {{size: {{type: {size}}}}}}}
-"
-    )
+    crate::catalog::widget_crd("size").replace("integer", size)
 }

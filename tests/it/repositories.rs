@@ -161,6 +161,13 @@ fn what_a_cluster_gives_back_checks_clean() {
 }
 
 #[test]
+fn a_custom_object_without_metadata_gets_one_message() {
+    let crd = widget_crd("string").replacen("type: object", "type: object\n        required: [metadata]", 1);
+    let found = report(&format!("{crd}---\n{}", WIDGET.replace("metadata: {name: w}\n", "")));
+    assert!(found.contains("`metadata.name` is required") && found.lines().count() == 1, "{found}");
+}
+
+#[test]
 fn placeholders_are_named_or_left_unchecked() {
     let text =
         format!("{}immutable: ${{LOCKED:=true}}\n", BAD.replace("{name: bad}", "{name: '${ APP }-a'}"));

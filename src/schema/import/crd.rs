@@ -216,6 +216,7 @@ impl<'d> Version<'d> {
         let mut kind = Kind::lazy(names, Origin::Crd, load);
         kind.is_namespaced = self.spec.string("scope") != "Cluster";
         kind.is_served_by_default = is_set("served") || !self.own.is_map();
+        kind.definition_size = self.spec.span().len();
         kind.has_status_subresource = subresource("status").is_some();
         kind.scale = subresource("scale").map(|scale| Scale {
             spec_replicas: scale.string("specReplicasPath").into(),

@@ -10,8 +10,10 @@ use crate::analysis::{Brief, Digest, Matcher};
 use crate::tui::{App, Choice, Flow, Picker, pickers, prose, theme};
 use crate::validate::{Rule, Severity};
 
-/// Scoring or listing more than this would delay the key, and one more letter will narrow them down.
+/// Scoring more than this would delay the key. The shortest are kept, and one more letter narrows them down.
 const MOST_RANKED: usize = 2000;
+/// The rest are reached by a search.
+const MOST_PROBLEMS: usize = 20_000;
 
 #[derive(Clone, Copy)]
 enum Chosen {
@@ -91,51 +93,53 @@ impl App {
     }
 }
 
+/// A file, or an object in it.
+struct Row<'f> {
+    label: &'f str,
+    file: &'f File,
+    chosen: Chosen,
+}
+
 /// With no query, the files that need attention come first and those that are skipped last.
-fn find_files(folder: &Folder, matcher: &Matcher) -> Vec<Choice<Chosen>> {
-    let mut found: Vec<(&str, Chosen)> = Vec::new();
+fn matching_rows<'f>(folder: &'f Folder, matcher: &Matcher) -> Vec<Row<'f>> {
+    let mut rows = Vec::new();
     for (at, file) in folder.files.iter().enumerate() {
         let objects =
             file.digest().filter(|_| !matcher.is_empty()).into_iter().flat_map(|digest| &digest.objects);
-        let objects = objects.map(|(label, offset)| (label.as_str(), Chosen::Place(at, *offset)));
-        let all = std::iter::once((file.name.as_str(), Chosen::File(at))).chain(objects);
-        found.extend(all.filter(|(label, _)| matcher.may_match(label, &[])));
+        let objects = objects.map(|(label, offset)| Row { label, file, chosen: Chosen::Place(at, *offset) });
+        let all = std::iter::once(Row { label: &file.name, file, chosen: Chosen::File(at) }).chain(objects);
+        rows.extend(all.filter(|row| matcher.may_match(row.label, &[])));
     }
-    let file_of = |chosen| match chosen {
-        Chosen::File(at) | Chosen::Place(at, _) => &folder.files[at],
-        Chosen::Other => &folder.files[0],
-    };
-    found.sort_by_key(|&(_, chosen)| urgency(file_of(chosen)));
+    if !matcher.is_empty() && rows.len() > MOST_RANKED {
+        rows.select_nth_unstable_by_key(MOST_RANKED, |row| row.label.len());
+        rows.truncate(MOST_RANKED);
+    }
+    rows.sort_by_key(|row| urgency(row.file));
     if !matcher.is_empty() {
-        found.truncate(MOST_RANKED);
-        found.sort_by_cached_key(|&(label, chosen)| {
+        rows.sort_by_cached_key(|&Row { label, file, .. }| {
             let name = label.rsplit('/').next().unwrap_or(label);
-            (
-                urgency(file_of(chosen)) == SKIPPED,
-                Reverse(matcher.rank(label, &[]).max(matcher.rank(name, &[]))),
-            )
+            (urgency(file) == SKIPPED, Reverse(matcher.rank(label, &[]).max(matcher.rank(name, &[]))))
         });
     }
-    let marks: Vec<Styled> = found.iter().map(|&(_, chosen)| mark(file_of(chosen))).collect();
-    let width = marks.iter().map(|mark| mark.content.chars().count()).max().unwrap_or(0) + 2;
-    let choice = |(row, ((label, chosen), mark)): (usize, ((&str, Chosen), Styled<'static>))| {
-        const HIGHLIGHTED: usize = 200;
-        let file = file_of(chosen);
+    rows
+}
+
+fn find_files(folder: &Folder, matcher: &Matcher) -> Vec<Choice<Chosen>> {
+    const HIGHLIGHTED: usize = 200;
+    let choice = |Row { label, file, chosen }: Row| {
         let note = if matches!(chosen, Chosen::File(_)) { contents(file) } else { file.name.clone() };
-        let matched =
-            if row < HIGHLIGHTED && !matcher.is_empty() { matcher.offsets(label) } else { Vec::new() };
-        let mark = Styled::styled(format!("{:width$}", mark.content), mark.style);
-        Choice { mark, matched, ..Choice::new(label, note, chosen) }
+        Choice { mark: mark(file), ..Choice::new(label, note, chosen) }
     };
-    let other =
-        Choice { mark: " ".repeat(width).into(), ..Choice::new("Open another file…", "", Chosen::Other) };
-    found
-        .into_iter()
-        .zip(marks)
-        .enumerate()
-        .map(choice)
-        .chain(folder.survey.is_some().then_some(other))
-        .collect()
+    let mut choices: Vec<_> = matching_rows(folder, matcher).into_iter().map(choice).collect();
+    for choice in choices.iter_mut().take(HIGHLIGHTED) {
+        choice.matched = matcher.offsets(&choice.label);
+    }
+    choices.extend(folder.survey.is_some().then(|| Choice::new("Open another file…", "", Chosen::Other)));
+    let width = choices.iter().map(|choice| choice.mark.content.chars().count()).max().unwrap_or(0) + 2;
+    for choice in &mut choices {
+        choice.mark.content = format!("{:width$}", choice.mark.content).into();
+    }
+    choices
 }
 
 const SKIPPED: u8 = 3;
@@ -191,7 +195,7 @@ fn find_problems(folder: &Folder, matcher: &Matcher) -> Vec<Choice<Chosen>> {
         let choice = Choice::new(&problem.message, place, Chosen::Place(at, problem.offset));
         Choice { mark: symbol(problem.severity), ..choice }
     };
-    found.into_iter().take(MOST_RANKED * 10).map(choice).collect()
+    found.into_iter().take(MOST_PROBLEMS).map(choice).collect()
 }
 
 fn symbol(severity: Severity) -> Styled<'static> {

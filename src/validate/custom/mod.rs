@@ -75,7 +75,10 @@ fn visit<'a>(cx: &mut Context, instance: Instance<'a>, is_crd: bool, with_rules:
 }
 
 fn require(cx: &mut Context, object: Instance, name: &str) {
-    if object.get(name).is_some() || object.will_generate(name) {
+    // Every object needs a name, and that rule has reported missing metadata already.
+    let is_own_metadata =
+        name == "metadata" && object.node.id() == cx.object.node.id() && !object.is_default();
+    if object.get(name).is_some() || object.will_generate(name) || is_own_metadata {
         return;
     }
     if object.is_default() {
