@@ -2,7 +2,6 @@
 
 use super::container::UNCONFIRMED;
 use super::vocabulary::*;
-use super::volume_files::FILE_PATH;
 
 pub const RULES: &[TypeRules] = &[
     rules(
@@ -50,8 +49,11 @@ pub const RULES: &[TypeRules] = &[
     rules(
         &["core.FileKeySelector"],
         &[
-            field("volumeName", &[Required, Is(DNS_LABEL)]),
-            field("path", &[Required, Is(FILE_PATH)]),
+            field(
+                "volumeName",
+                &[Required, Is(DNS_LABEL), Note("the name of one of the pod's `emptyDir` volumes")],
+            ),
+            field("path", &[Required, Is(PATH_WITHOUT_BACKSTEPS)]),
             field("key", &[Required, Is(VARIABLE_NAME)]),
         ],
     ),

@@ -61,7 +61,10 @@ pub const RULES: &[TypeRules] = &[
                 "succeededCount",
                 &[NOT_NEGATIVE, Note("at most `completions`, and the number of `succeededIndexes`")],
             ),
-            pointer("succeededCount", &[Required]).when("succeededIndexes", &[""]),
+            object(&[Check(
+                "at least one of `succeededIndexes` and `succeededCount` must be set",
+                has_criterion,
+            )]),
         ],
     ),
 ];
@@ -90,6 +93,10 @@ const JOB_SPEC: &[Clause] = &[
     pointer("backoffLimitPerIndex", ONLY_INDEXED).unless("completionMode", &["Indexed"]).since(29),
     pointer("maxFailedIndexes", ONLY_INDEXED).unless("completionMode", &["Indexed"]).since(29),
     pointer("successPolicy", ONLY_INDEXED).unless("completionMode", &["Indexed"]).since(31),
+    pointer("successPolicy", ONLY_INDEXED)
+        .unless("completionMode", &["Indexed"])
+        .only_in(&["CronJob"])
+        .before(31),
     pointer("backoffLimitPerIndex", &[NOT_NEGATIVE]),
     pointer("maxFailedIndexes", &[Between(0, MOST_INDEXES), Note("at most `completions`")]),
     pointer("backoffLimitPerIndex", &[Required]).unless("maxFailedIndexes", &[""]),
@@ -173,6 +180,13 @@ fn indexes(cx: &mut Context, spec: Node) {
             }
             Err(problem) => _ = cx.error(Rule::InvalidValue, list, problem),
         }
+    }
+}
+
+/// An empty `succeededIndexes` counts as set, which `AtLeastOneOf` would not allow.
+fn has_criterion(cx: &mut Context, rule: Node) {
+    if rule.entries().all(Node::is_null) {
+        cx.error(Rule::MissingField, rule, "one of `succeededIndexes` or `succeededCount` is required");
     }
 }
 

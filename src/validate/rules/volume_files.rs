@@ -71,7 +71,7 @@ const ITEMS: Clause = field(
 );
 
 /// The kubelet keeps names that start with `..` for itself.
-pub const FILE_PATH: Format =
+const FILE_PATH: Format =
     form("a relative path that has no `..` step and does not start with `..`", |path| {
         (RELATIVE_PATH.check)(path)?;
         demand(!path.starts_with(".."), || "cannot start with `..`".into())

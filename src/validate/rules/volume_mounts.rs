@@ -50,6 +50,7 @@ pub const RULES: &[TypeRules] = &[
             field("volumes", &[Check("", shared_disks_are_read_only)]).before(25),
             field("volumes", &[Check("", generated_claims)]).only_in(&["Pod"]).since(21),
             field("containers", &[Check("", volumes_exist)]),
+            field("containers", &[Check("", variable_files_exist)]).since(35).unconfirmed_from(35),
         ],
     ),
     rules(
@@ -65,7 +66,18 @@ const VOLUME_NAME: Demand =
     Note("the name of one of the pod's `volumes`, or of a StatefulSet's `volumeClaimTemplates`");
 
 fn discard_image_volumes(cx: &mut Context, volumes: Node) {
-    for (volume, image) in volumes.items().filter_map(|volume| Some((volume, volume.get("image")?))) {
+    let images = || volumes.items().filter_map(|volume| Some((volume, volume.get("image")?)));
+    if images().next().is_none() {
+        return;
+    }
+    let names: Seen<&str, ()> = images().map(|(volume, _)| (volume.string("name"), ())).collect();
+    let mounts = volumes
+        .parent()
+        .into_iter()
+        .flat_map(containers)
+        .flat_map(|container| container.list("volumeMounts"));
+    mounts.filter(|mount| names.get(mount.string("name")).is_some()).for_each(|mount| cx.drop_field(mount));
+    for (volume, image) in images() {
         cx.drop_field(volume);
         if cx.minor() >= 31 {
             let message =
@@ -162,6 +174,25 @@ fn volumes_exist(cx: &mut Context, list: Node) {
                 _ => {}
             }
         }
+    }
+}
+
+fn variable_files_exist(cx: &mut Context, list: Node) {
+    let Some(pod) = list.parent() else { return };
+    let variables = containers(pod).flat_map(|container| container.list("env"));
+    let mut wanted =
+        variables.filter_map(|variable| variable.get("valueFrom")?.at("fileKeyRef.volumeName")).peekable();
+    if wanted.peek().is_none() || !has_sound_names(cx, pod, &["volumes"]) {
+        return;
+    }
+    // A volume with no source is an `emptyDir` too.
+    let volumes = || {
+        pod.list("volumes").filter(|volume| volume.get("emptyDir").is_some() || volume.entries().len() == 1)
+    };
+    let names: Vec<Node> = volumes().filter_map(|volume| volume.get("name")).collect();
+    let known: Seen<&str, ()> = names.iter().map(|name| (name.text(), ())).collect();
+    for name in wanted.filter(|name| known.get(name.text()).is_none()) {
+        report_unknown_name(cx, name, "`emptyDir` volume", names.iter().copied());
     }
 }
 
