@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Checker, Fills, Role};
 use crate::text::words::quoted;
 use crate::text::{Span, line_around};
-use crate::validate::{Diagnostic, Findings, Rule, Severity};
+use crate::validate::{Diagnostic, Findings, Place, Rule, Severity};
 use crate::yaml::{Document, Node, Object};
 
 pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings: &mut Findings) {
@@ -21,18 +21,21 @@ pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings
     }
     if let Role::Resource(fills) = checker.role {
         let variables = scalars(root, |value| fills.vars && value.contains("$("));
-        diagnostics.retain(|found| !is_filled(root, found, fills) && variables.get(found.span).is_none());
+        diagnostics.retain(|found| !is_filled(root, found, fills) && !variables.explain(text, found));
     }
     drop_what_the_server_set(document, diagnostics);
     if let Some(sops) = root.get("sops").filter(|sops| sops.get("mac").is_some()) {
         let encrypted = scalars(root, |value| value.starts_with("ENC["));
         let is_metadata = |span: Span| sops.entry_span().touches(span.start());
-        diagnostics.retain(|found| encrypted.get(found.span).is_none() && !is_metadata(found.span));
+        diagnostics.retain(|found| !encrypted.explain(text, found) && !is_metadata(found.span));
     }
     if document.span().of(text).contains("${") {
         let placeholders = scalars(root, |value| placeholder(value).is_some());
         let mut named = FxHashSet::default();
         diagnostics.retain_mut(|found| {
+            if checker.policy.allows_placeholders && placeholders.explain(text, found) {
+                return false;
+            }
             let key = Some(found.span.of(text)).filter(|key| placeholder(key).is_some());
             match placeholders.get(found.span).map(Node::text).or(key).and_then(placeholder) {
                 Some(_) if checker.policy.allows_placeholders => false,
@@ -132,6 +135,14 @@ fn placeholder_in_brackets(text: &str, checker: &Checker, findings: &mut Finding
 pub(super) struct Scalars<'d>(Vec<Node<'d>>);
 
 impl<'d> Scalars<'d> {
+    /// Whether the finding is on one of these values, or is a CEL rule that may have read one.
+    fn explain(&self, text: &str, found: &Diagnostic) -> bool {
+        let mut around = self.0.iter().flat_map(|value| value.ancestors());
+        self.get(found.span).is_some()
+            || (found.rule == Rule::FailedRule
+                && around.any(|node| Place::from(node).span(text) == found.span))
+    }
+
     /// The value that `span` starts in.
     pub fn get(&self, span: Span) -> Option<Node<'d>> {
         let after = self.0.partition_point(|value| value.span().start() <= span.start());

@@ -159,6 +159,40 @@ fn a_schemas_text_stays_inert() {
 }
 
 #[test]
+fn a_rule_that_reads_a_placeholder_is_excused_with_it() {
+    let manifest = object("Policy", "policy", "max: 1, network: 10.0.0.0/8, gateway: '${GATEWAY}'");
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("policy.yaml");
+    std::fs::write(&file, format!("{}---\n{manifest}", CRDS[1])).unwrap();
+    let check = |flag| crate::support::run(&format!("check {} {flag}", file.display())).0;
+    assert_eq!((check("--kube-version=1.34"), check("--placeholders")), (1, 0));
+}
+
+#[test]
+fn a_json_schema_may_be_recursive_and_use_later_keywords() {
+    let tree = serde_json::json!({"$ref": "#/definitions/tree", "default": {}});
+    let schema = serde_json::json!({
+        "x-kubernetes-group-version-kind": [{"group": "seeds.example.com", "version": "v1", "kind": "Tree"}],
+        "properties": {"spec": {"$ref": "#/definitions/tree"}},
+        "definitions": {"tree": {
+            "type": "object",
+            "properties": {"left": tree, "right": tree, "size": {"oneOf": [{"type": "string"}, {"type": "number"}]}},
+            "propertyNames": {"maxLength": 5},
+        }},
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let [schema_file, file] = ["tree.json", "tree.yaml"].map(|name| folder.path().join(name));
+    std::fs::write(&schema_file, schema.to_string()).unwrap();
+    std::fs::write(&file, object("Tree", "a", "left: {size: true}, right: {middle: 1}")).unwrap();
+    let (_, output) =
+        crate::support::run(&format!("check --schema {} {}", schema_file.display(), file.display()));
+    for message in ["`true` must be a string or a number", "the key `middle` is not allowed here", "2 errors"]
+    {
+        assert!(output.contains(message), "{output}");
+    }
+}
+
+#[test]
 fn releases_differ() {
     let on = |release, crds, kind, spec| findings(&catalog(release, crds), &object(kind, "policy", spec));
     assert_eq!(on("1.24", CRDS[1], "Policy", "min: 3, max: 1"), "");

@@ -87,8 +87,6 @@ const TABLE: &str = "
     .hasValue: optional<A> -> bool
     .or: optional<A> optional<A> -> optional<A>
     .orValue: optional<A> A -> A
-    .first .last: list<A> -> optional<A>
-    optional.unwrap .unwrapOpt: list<optional<A>> -> list<A>
     quantity: string -> kubernetes.Quantity
     isQuantity: string -> bool
     sign .asInteger: kubernetes.Quantity -> int
@@ -119,6 +117,8 @@ const TABLE: &str = "
     format.named: string -> optional<kubernetes.NamedFormat>
     .validate: kubernetes.NamedFormat string -> optional<list<string>>
     33
+    .first .last: list<A> -> optional<A>
+    optional.unwrap .unwrapOpt: list<optional<A>> -> list<A>
     cel.@mapInsert: map<A,B> A B -> map<A,B>
     cel.@mapInsert: map<A,B> map<A,B> -> map<A,B>
     34

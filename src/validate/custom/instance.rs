@@ -5,7 +5,7 @@ use super::plan::{default_of, defaulted_fields};
 use crate::schema::{Schema, Type};
 use crate::text::words::quoted;
 use crate::validate::{Context, Rule, key_of};
-use crate::yaml::{MAX_DEPTH, Node, Value};
+use crate::yaml::{Node, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct Instance<'a> {
@@ -22,11 +22,10 @@ enum Source<'a> {
     Written,
     /// Written, and taken with no default added and no null dropped.
     Verbatim,
-    /// From the default of `field`, which `parent` leaves unset. `depth` ends a default that holds itself.
+    /// From the default of `field`, which `parent` leaves unset.
     Default {
         parent: Node<'a>,
         field: &'a str,
-        depth: usize,
     },
 }
 
@@ -79,6 +78,10 @@ impl<'a> Instance<'a> {
         }
     }
 
+    pub fn item(self, index: usize) -> Option<Self> {
+        self.child("", Some(self.node.items().nth(index)?))
+    }
+
     fn child(self, name: &'a str, node: Option<Node<'a>>) -> Option<Self> {
         if name == "status" && self.role == (Role::Root { drops_status: true }) {
             return None;
@@ -102,16 +105,16 @@ impl<'a> Instance<'a> {
             },
         };
         let is_own_metadata = name == "metadata" && matches!(self.role, Role::Root { .. });
-        Some(Self { role: if is_own_metadata { Role::Metadata } else { Role::Other }, ..child })
+        // Defaults end at a `$ref`, as a recursive schema could fill itself in for ever.
+        let schema = child.schema.filter(|schema| !self.is_default() || schema.id() == schema.type_id());
+        Some(Self { schema, role: if is_own_metadata { Role::Metadata } else { Role::Other }, ..child })
     }
 
     fn source_of_default(self, name: &'a str) -> Option<Source<'a>> {
         match self.source {
-            Source::Written => Some(Source::Default { parent: self.node, field: name, depth: 0 }),
-            Source::Default { parent, field, depth } if depth < MAX_DEPTH => {
-                Some(Source::Default { parent, field, depth: depth + 1 })
-            }
-            Source::Default { .. } | Source::Verbatim => None,
+            Source::Written => Some(Source::Default { parent: self.node, field: name }),
+            Source::Default { .. } => Some(self.source),
+            Source::Verbatim => None,
         }
     }
 
@@ -135,7 +138,7 @@ impl<'a> Instance<'a> {
     /// Reports a fault in this value, or on what leaves it unset if it is a default.
     pub fn report(self, cx: &mut Context, rule: Rule, message: String) {
         match self.source {
-            Source::Default { parent, field, .. } => {
+            Source::Default { parent, field } => {
                 let what = if field.is_empty() { "an empty item".into() } else { quoted(field) };
                 cx.error(
                     rule,

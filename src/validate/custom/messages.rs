@@ -70,7 +70,7 @@ impl<'a> Reporter<'_, '_, 'a> {
     fn locate(&self, error: &ValidationError) -> Instance<'a> {
         error.instance_path().segments().fold(self.root, |parent, step| {
             let step = step.to_string();
-            let item = || parent.children().nth(step.parse().ok()?).map(|(_, item)| item);
+            let item = || parent.item(step.parse().ok()?);
             if parent.node.is_list() { item() } else { parent.get(&step) }.unwrap_or(parent)
         })
     }

@@ -25,6 +25,8 @@ use crate::yaml::Node;
 
 /// The first release that runs CEL rules by default.
 pub(super) const CEL_SINCE: u16 = 25;
+/// The first release that runs a rule with `optionalOldSelf` on create.
+pub(super) const OPTIONAL_OLD_SELF_SINCE: u16 = 30;
 
 pub(super) fn check(cx: &mut Context, kind: &Kind, schema: Schema) {
     let root = Instance::root(cx.object.node, schema, kind.has_status_subresource);

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use serde_json::Value as Json;
 
+use super::OPTIONAL_OLD_SELF_SINCE;
 use super::instance::Instance;
 use super::plan::Plan;
 use crate::schema::{Schema, Type};
@@ -11,9 +12,6 @@ use crate::text::words::{inert, quoted};
 use crate::validate::cel::{Budget, Failure, Identity, ParseError, Program, Subject, Value};
 use crate::validate::{Context, Rule, key_of};
 use crate::yaml;
-
-/// The first release that runs a rule with `optionalOldSelf` on create.
-const OPTIONAL_OLD_SELF_SINCE: u16 = 30;
 
 pub(super) struct Validation {
     pub rule: String,

@@ -1,15 +1,15 @@
 //! A CRD's CEL rules must pass the type check, and their worst case must fit the server's budget.
 
 use super::declared::{declared, limit};
-use super::{is_true, properties, subschema};
+use super::{properties, subschema};
 use crate::text::words::inert;
 use crate::validate::cel::{self, Checked, Scope, Type};
 use crate::validate::rules::vocabulary::*;
 
 const MAX_COST_OF_RULE: u64 = 10_000_000;
 const MAX_COST_OF_SCHEMA: u64 = 100_000_000;
-/// Later releases estimate with a newer library, which ours has not been compared with.
-const COST_CONFIRMED_UNTIL: u16 = 36;
+/// The releases whose estimate is never below ours. Others price some functions otherwise.
+const COST_CONFIRMED: std::ops::RangeInclusive<u16> = 29..=36;
 
 pub(super) fn check(cx: &mut Context, root: Node) {
     let total = visit(cx, root, Setting { is_root: true, occurrences: Some(1), unkeyed_list: None });
@@ -61,7 +61,7 @@ fn own_rules(cx: &mut Context, schema: Node, rules: Node, setting: Setting) -> u
     for validation in rules.items() {
         let scope = Scope {
             this: &this,
-            optional_old_self: is_true(validation, "optionalOldSelf"),
+            optional_old_self: cx.kept(validation, "optionalOldSelf").and_then(Node::as_bool) == Some(true),
             release: cx.minor(),
         };
         let Some((rule, checked)) = compile(cx, validation, "rule", &Type::BOOL, &scope) else { continue };
@@ -105,7 +105,7 @@ fn old_self(cx: &mut Context, validation: Node, rule: Node, is_used: bool, setti
         let message = "`oldSelf` cannot be used inside a list unless it has `x-kubernetes-list-type: map`";
         cx.error(Rule::InvalidExpression, rule, message).related(key_of(list), "this list");
     }
-    if let Some(flag) = validation.get("optionalOldSelf").filter(|_| !is_used && cx.minor() >= 30) {
+    if let Some(flag) = cx.kept(validation, "optionalOldSelf").filter(|_| !is_used) {
         cx.error(
             Rule::ForbiddenField,
             key_of(flag),
@@ -132,7 +132,7 @@ fn too_costly(cx: &mut Context, at: Node, what: &str, times: u64) {
         "{what} could cost {excess} what the server allows; \
          set `maxItems`, `maxProperties` and `maxLength` on what is read and on the lists around it, or simplify"
     );
-    if cx.minor() <= COST_CONFIRMED_UNTIL {
+    if COST_CONFIRMED.contains(&cx.minor()) {
         cx.error(Rule::InvalidExpression, at, message);
     } else {
         cx.warning(Rule::InvalidExpression, at, message);

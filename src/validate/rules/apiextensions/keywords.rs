@@ -1,7 +1,7 @@
 //! What the server demands of a schema's keywords, wherever in a CRD the schema stands.
 
 use super::{follow, is_true, properties, subschema};
-use crate::validate::custom::{CEL_SINCE, field_path};
+use crate::validate::custom::{CEL_SINCE, OPTIONAL_OLD_SELF_SINCE, field_path};
 use crate::validate::rules::vocabulary::*;
 use crate::validate::string_formats;
 
@@ -71,6 +71,7 @@ pub const RULES: &[TypeRules] = &[
             ),
             field("message", &[Is(TEXT), Is(ONE_LINE)]),
             field("messageExpression", &[Is(TEXT)]),
+            pointer("optionalOldSelf", &[Gated("CRDValidationRatcheting")]).before(OPTIONAL_OLD_SELF_SINCE),
             pointer(
                 "reason",
                 &[OneOf(&[

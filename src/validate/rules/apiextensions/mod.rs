@@ -135,7 +135,10 @@ pub const RULES: &[TypeRules] = &[
         &["apiextensions.v1beta1.CustomResourceColumnDefinition"],
         &[field("JSONPath", &[Required, Is(JSON_PATH)])],
     ),
-    rules(&["apiextensions.CustomResourceSubresources"], &[pointer("status", &[Check("`{}`", empty)])]),
+    rules(
+        &["apiextensions.CustomResourceSubresources"],
+        &[pointer("status", &[Check("`{}`", empty)]).since(25)],
+    ),
     rules(
         &["apiextensions.CustomResourceSubresourceScale"],
         &[
