@@ -19,7 +19,7 @@ pub struct Kind {
     /// Whether `status` is a subresource, which the server ignores on create. Only CRDs say.
     pub has_status_subresource: bool,
     pub scale: Option<Scale>,
-    /// The length of its CRD's text, which tends to grow from one edition to the next.
+    /// The length of its CRD's document, which tends to grow from one edition to the next.
     pub definition_size: usize,
     /// A CRD's notice for a deprecated version; empty if it gives no words of its own.
     pub deprecation: Option<String>,

@@ -79,7 +79,9 @@ impl Definitions {
                 versions(crd).map_err(|(node, message)| self.file.error_at(offset_of(node, &[]), message))?;
             let kind = |(nth, version): (usize, &Version)| {
                 let definitions = self.clone();
-                Arc::new(version.kind(move || definitions.load(place, nth)))
+                let mut kind = version.kind(move || definitions.load(place, nth));
+                kind.definition_size = self.chunk.span.len();
+                Arc::new(kind)
             };
             let definitions = self.clone();
             Ok(Part {
@@ -216,7 +218,6 @@ impl<'d> Version<'d> {
         let mut kind = Kind::lazy(names, Origin::Crd, load);
         kind.is_namespaced = self.spec.string("scope") != "Cluster";
         kind.is_served_by_default = is_set("served") || !self.own.is_map();
-        kind.definition_size = self.spec.span().len();
         kind.has_status_subresource = subresource("status").is_some();
         kind.scale = subresource("scale").map(|scale| Scale {
             spec_replicas: scale.string("specReplicasPath").into(),
