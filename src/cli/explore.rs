@@ -58,6 +58,9 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if inputs.is_empty() && app.manifest.is_none() && app.target().is_none() {
         app.pick_kind();
     }
+    if let Err(error) = app.catalog().failure() {
+        app.complain(error.0);
+    }
     let options = Options { has_color: has_color(global.color), has_mouse: !arguments.no_mouse };
     tui::run(app, options).context("cannot use the terminal")
 }

@@ -12,7 +12,9 @@ const MOST_TRIES: usize = 1500;
 pub(super) fn mend(draft: &Draft, text: String) -> String {
     let mut search = Search { draft, tries_left: MOST_TRIES, met: Vec::new() };
     let mut attempt = Attempt::new(draft, text);
-    while let Some(problem) = attempt.problems.iter().find(|&problem| !search.has_met(problem)).cloned() {
+    while search.tries_left > 0
+        && let Some(problem) = attempt.problems.iter().find(|&problem| !search.has_met(problem)).cloned()
+    {
         search.met.push(problem.clone());
         if let Some(better) = search.without(&attempt, &problem) {
             if better.cost() < attempt.cost() {
