@@ -67,8 +67,9 @@ fn name_leaves_room(cx: &mut Context, metadata: Node) {
 fn schedule(cx: &mut Context, schedule: Node) {
     let (zone, times) = cron::split_zone(schedule.text());
     let has_field = schedule.parent().is_some_and(|spec| cx.kept(spec, "timeZone").is_some());
-    if zone.is_some() && (has_field || cx.minor() >= 29) {
-        cx.error(Rule::InvalidValue, schedule, "a schedule cannot name a time zone; put that in `timeZone`");
+    if zone.is_some() && (has_field || !(22..29).contains(&cx.minor())) {
+        let advice = if cx.minor() >= 25 { "put that in `timeZone`" } else { "remove it" };
+        cx.error(Rule::InvalidValue, schedule, format!("a schedule cannot name a time zone; {advice}"));
     } else if let Err(problem) = cron::check(times) {
         cx.error(Rule::InvalidSchedule, schedule, problem);
     } else if let Some(zone) = zone.filter(|&zone| !matches!(zone, "" | "Local") && !is_time_zone(zone)) {

@@ -29,6 +29,7 @@ pub const RULES: &[TypeRules] = &[
             field("resourceClaims", &[Gated("DynamicResourceAllocation")]).before(34),
             field("resources", &[Gated("PodLevelResources")]).before(34),
             field("overhead", AMOUNTS),
+            field("overhead", &[HUGE_PAGES_HAVE_COMPANY]),
             field("resourceClaims", &[UniqueBy(&["name"])]),
             object(&[Check("", check_claims)]).since(34),
             object(&[Check("", one_page_size)]).only_in(&["Pod"]).before(19),
@@ -129,11 +130,14 @@ fn requests_fit(cx: &mut Context, resources: Node) {
 }
 
 fn huge_pages_have_company(cx: &mut Context, resources: Node) {
-    let all = |resources| entries_at(resources, "limits").chain(entries_at(resources, "requests"));
+    // `overhead` holds its amounts itself.
+    fn all(resources: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+        entries_at(resources, "limits").chain(entries_at(resources, "requests")).chain(resources.entries())
+    }
     let Some(pages) = all(resources).find(|amount| is_huge_pages(amount.key())) else { return };
     let has_company = |resources| all(resources).any(|amount| matches!(amount.key(), "cpu" | "memory"));
     // A Pod's own requests default to those of its containers.
-    let pod = resources.parent().filter(|_| cx.object.kind == "Pod");
+    let pod = resources.parent().filter(|_| cx.object.kind == "Pod" && resources.key() == "resources");
     let mut inherited =
         pod.into_iter().flat_map(containers).filter_map(|container| container.get("resources"));
     if !has_company(resources) && !inherited.any(has_company) && cx.is_sound(resources) {
