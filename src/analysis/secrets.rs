@@ -21,15 +21,20 @@ impl Withheld {
         if let Some(root) = root {
             sorter.visit(root, Zone::Open);
         }
-        if !sorter.has_secret {
-            let is_incomplete = document.error().is_some() || document.oddities().next().is_some();
-            let is_fragment = root.is_none_or(|root| root.get("kind").or(root.get("apiVersion")).is_none());
-            if !(is_incomplete && mentions_secret(document.span().of(text))
-                || is_fragment && is_near_secret())
-            {
-                return Self::default();
-            }
+        let (source, is_broken) = (document.span().of(text), document.error().is_some());
+        let lacks = |key| root.is_none_or(|root| root.get(key).is_none());
+        // Where the tree is not to be trusted, the whole document is taken for a Secret.
+        let is_all_secret = if sorter.has_secret {
+            is_broken
+        } else {
+            ((is_broken || document.oddities().next().is_some()) && mentions_secret(source))
+                || (is_broken && lacks("kind") && source.contains("Secret"))
+                || (lacks("kind") && lacks("apiVersion") && is_near_secret())
+        };
+        if is_all_secret {
             root.into_iter().for_each(|root| sorter.visit(root, Zone::Secret));
+        } else if !sorter.has_secret {
+            return Self::default();
         }
         sorter.finish(text, document)
     }
@@ -123,7 +128,9 @@ impl<'d> Sorter<'d> {
             (zone, self.has_secret) = (Zone::Secret, true);
         }
         match node.key_span() {
-            Some(key) if zone == Zone::Hidden && is_value_read_as_key(node) => self.hidden.push(key),
+            Some(key) if node.key().contains('{') || (zone == Zone::Hidden && is_value_read_as_key(node)) => {
+                self.hidden.push(key)
+            }
             Some(key) => self.shown.push((key, "")),
             None => {}
         }

@@ -248,9 +248,13 @@ fn without(words: &str, secret: &str) -> String {
 /// A path ends in a secret when a value was read as a key.
 fn path_without(path: &str, secret: &str) -> String {
     let key = secret.trim_matches(['"', '\'']);
-    match path.trim_end_matches(']').strip_suffix(key).filter(|rest| rest.ends_with(['.', '['])) {
-        Some(parent) => parent[..parent.len() - 1].into(),
-        None if path == key => String::new(),
-        None => path.into(),
-    }
+    let by_text = path
+        .trim_end_matches(']')
+        .strip_suffix(key)
+        .filter(|rest| rest.is_empty() || rest.ends_with(['.', '[']));
+    // The underline may hold only a part of such a key.
+    let Some(start) = by_text.map(str::len).into_iter().chain(path.find([' ', ':', '='])).min() else {
+        return path.into();
+    };
+    path[..path[..start].rfind(['.', '[']).unwrap_or(0)].into()
 }
