@@ -37,7 +37,8 @@ pub struct Checked {
 struct Part {
     chunk: Chunk,
     document: Document,
-    objects: usize,
+    /// The ids of its objects' nodes, since listing a long List at every frame would be slow.
+    objects: Vec<usize>,
     defines: Vec<Arc<Kind>>,
     /// `None` from when it is read, or a kind that it uses changes, until it is checked.
     findings: Option<Findings>,
@@ -48,7 +49,7 @@ struct Part {
 impl Part {
     fn read(text: &str, chunk: Chunk, base: &Catalog) -> Self {
         let document = yaml::parse(text, chunk);
-        let objects = document.objects().len();
+        let objects = object_ids(&document);
         Self {
             chunk,
             objects,
@@ -66,6 +67,12 @@ impl Part {
         self.findings.iter_mut().flat_map(|found| &mut found.diagnostics).for_each(|found| found.shift(by));
     }
 
+    fn nearest_object(&self, offset: usize) -> usize {
+        self.objects
+            .partition_point(|&id| self.document.object(id).node.span().start() <= offset)
+            .saturating_sub(1)
+    }
+
     fn diagnostics(&self) -> &[Diagnostic] {
         self.findings.as_ref().map_or(&[], |findings| &findings.diagnostics)
     }
@@ -77,6 +84,10 @@ impl Part {
                 || catalog.find(object.api_version, object.kind).is_none()
         })
     }
+}
+
+fn object_ids(document: &Document) -> Vec<usize> {
+    document.objects().iter().map(|object| object.node.id()).collect()
 }
 
 fn kinds_defined(text: &str, chunk: Chunk, base: &Catalog) -> Vec<Arc<Kind>> {
@@ -263,7 +274,7 @@ impl Checked {
     }
 
     pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
-        self.documents().flat_map(Document::objects)
+        self.parts.iter().flat_map(|part| part.objects.iter().map(|&id| part.document.object(id)))
     }
 
     /// The document that holds `offset`. A `---` line goes with the document below it.
@@ -273,14 +284,14 @@ impl Checked {
 
     /// The object that holds `offset`, or in a List the nearest.
     pub fn object_at(&self, offset: usize) -> Option<Object<'_>> {
-        let objects = self.document_at(offset).objects();
-        objects.get(nearest(&objects, offset)).copied()
+        let part = &self.parts[self.part_at(offset)];
+        part.objects.get(part.nearest_object(offset)).map(|&id| part.document.object(id))
     }
 
     /// The number of the object at `offset`, from 1, and how many there are.
     pub fn object_number(&self, offset: usize) -> (usize, usize) {
-        let count = |parts: &[Part]| parts.iter().map(|part| part.objects).sum::<usize>();
-        let within = nearest(&self.document_at(offset).objects(), offset);
+        let count = |parts: &[Part]| parts.iter().map(|part| part.objects.len()).sum::<usize>();
+        let within = self.parts[self.part_at(offset)].nearest_object(offset);
         (count(&self.parts[..self.part_at(offset)]) + within + 1, count(&self.parts))
     }
 
@@ -292,10 +303,6 @@ impl Checked {
     fn part_at(&self, offset: usize) -> usize {
         self.parts.partition_point(|part| part.chunk.span.end() <= offset).min(self.parts.len() - 1)
     }
-}
-
-fn nearest(objects: &[Object], offset: usize) -> usize {
-    objects.partition_point(|object| object.node.span().start() <= offset).saturating_sub(1)
 }
 
 fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> Range<usize> {

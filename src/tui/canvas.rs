@@ -9,6 +9,9 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::theme;
 use crate::text::words::inert_char;
 
+/// In bytes. A longer grapheme is a pile of accents that would spill over its neighbours.
+pub const LONGEST_GLYPH: usize = 64;
+
 /// One grapheme as it is shown.
 pub struct Glyph<'t> {
     /// Where it starts in its text.
@@ -20,13 +23,14 @@ pub struct Glyph<'t> {
 
 impl<'t> Glyph<'t> {
     fn new((offset, source): (usize, &'t str)) -> Self {
-        const LONGEST: usize = 64;
         let control = source.chars().find(|&c| inert_char(c) != c);
         let stand_in = match control {
             Some('\t') => Some('→'),
             Some(control) => Some(inert_char(control)),
             // What has no width would hide, and a stray one in a key is hard enough to find.
-            None if source.len() > LONGEST || source.cell_width() == 0 => Some(char::REPLACEMENT_CHARACTER),
+            None if source.len() > LONGEST_GLYPH || source.cell_width() == 0 => {
+                Some(char::REPLACEMENT_CHARACTER)
+            }
             None => None,
         };
         let width = if stand_in.is_some() { 1 } else { source.cell_width().into() };

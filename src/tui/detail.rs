@@ -189,7 +189,11 @@ fn values_in_brief(about: &Description, width: usize) -> Vec<Line<'static>> {
     let values = about.allowed.iter().map(|allowed| Span::styled(shown_value(&allowed.value), theme::TITLE));
     let words: Vec<Span> =
         values.flat_map(|value| [Span::styled(", ", theme::FAINT), value]).skip(1).collect();
-    prose::wrap(Span::styled("one of ", theme::FAINT), &words, width)
+    prose::wrap(
+        Span::styled(if about.allowed.len() == 1 { "only " } else { "one of " }, theme::FAINT),
+        &words,
+        width,
+    )
 }
 
 fn allowed_values(about: &Description, width: usize) -> Vec<Line<'static>> {

@@ -4,7 +4,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span as Styled};
 
-use super::canvas::{self, spans_width};
+use super::canvas::{self, LONGEST_GLYPH, spans_width};
 use super::manifest::Ghost;
 use super::{Manifest, prose, theme};
 use crate::text::Span;
@@ -42,13 +42,15 @@ impl Manifest {
     /// past the edge if that cuts a wide character.
     pub(super) fn visible(&self, line: Span, width: usize) -> (Span, usize) {
         let mut start = self.offset_at(line, self.left);
-        if self.column_of(line, start) < self.left && start < line.end() {
-            start +=
-                canvas::glyphs(Span::new(start, line.end()).of(self.text())).next().map_or(0, |g| g.end());
+        // One grapheme can be as long as its line, and finding its end would cost that.
+        let end = self.text().floor_char_boundary(start + (width + 1) * LONGEST_GLYPH).min(line.end());
+        let glyphs_from = |start| canvas::glyphs(Span::new(start, end).of(self.text()));
+        if self.column_of(line, start) < self.left {
+            start += glyphs_from(start).next().map_or(0, |glyph| glyph.end());
         }
         let indent = self.column_of(line, start).saturating_sub(self.left);
         let mut room = width.saturating_sub(indent);
-        let fitting = canvas::glyphs(Span::new(start, line.end()).of(self.text())).map_while(|glyph| {
+        let fitting = glyphs_from(start).map_while(|glyph| {
             room = room.checked_sub(glyph.width)?;
             Some(glyph.end())
         });

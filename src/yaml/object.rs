@@ -37,20 +37,35 @@ impl<'d> Object<'d> {
 
     fn collect(self, into: &mut Vec<Self>) {
         let items = self.node.entry("items").filter(|items| items.is_list() || items.is_null());
-        let (Some(item_kind), Some(items)) = (self.kind.strip_suffix("List"), items) else {
-            return into.push(self);
-        };
-        for mut item in items.items().map(Object::new) {
-            // The server's own lists, such as a PodList, leave the type out of their items.
-            if item.kind.is_empty() && item.api_version.is_empty() && !item_kind.is_empty() {
-                (item.api_version, item.kind) = (self.api_version, item_kind);
-            }
-            item.collect(into);
+        match items.filter(|_| self.kind.ends_with("List")) {
+            Some(items) => items.items().for_each(|item| self.item(item).collect(into)),
+            None => into.push(self),
         }
+    }
+
+    /// The server's own lists, such as a PodList, leave the type out of their items.
+    fn item(self, node: Node<'d>) -> Self {
+        let item = Self::new(node);
+        match self.kind.strip_suffix("List") {
+            Some(kind) if !kind.is_empty() && item.kind.is_empty() && item.api_version.is_empty() => {
+                Self { node, api_version: self.api_version, kind }
+            }
+            _ => item,
+        }
+    }
+
+    fn in_its_list(node: Node<'d>) -> Self {
+        let list = node.parent().and_then(Node::parent);
+        list.map_or_else(|| Self::new(node), |list| Self::in_its_list(list).item(node))
     }
 }
 
 impl Document {
+    /// One of [`Document::objects`] again, by the [`Node::id`] of its node.
+    pub(crate) fn object(&self, id: usize) -> Object<'_> {
+        Object::in_its_list(Node::new(self, id))
+    }
+
     /// The root, or the items if the root is a `List` or a typed list.
     pub fn objects(&self) -> Vec<Object<'_>> {
         let mut objects = Vec::new();

@@ -130,6 +130,8 @@ fn the_tree_follows_the_lines_above_a_syntax_error_and_each_item_of_a_list() {
     assert_eq!(selected(explorer.press("k")), "pod.spec.hostname");
     let list = "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Secret}\n- apiVersion: v1\n  kind: Pod\n";
     assert_eq!(selected(viewing(list).press("G")), "pod.kind");
+    let typed_list = "apiVersion: v1\nkind: PodList\nitems:\n- metadata: {name: a}\n- spec: {}\n";
+    assert_eq!(selected(viewing(typed_list).press("G")), "pod.spec");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Checked, Part};
+use super::{Checked, Part, object_ids};
 use crate::text::{Edit, line_around};
 use crate::validate::{Diagnostic, Findings, Rule};
 use crate::yaml::Document;
@@ -38,7 +38,7 @@ impl Checked {
                 false
             }
             Some(_) => {
-                part.document = before.document;
+                (part.objects, part.document) = (object_ids(&before.document), before.document);
                 part.findings = Some(Findings { diagnostics: before.diagnostics, ..Findings::default() });
                 true
             }

@@ -28,10 +28,15 @@ pub struct Choice<T> {
 
 impl<T> Choice<T> {
     pub fn new(label: impl Into<String>, note: impl Into<String>, value: T) -> Self {
+        const LONGEST: usize = 4096;
+        let cut = |mut text: String| {
+            text.truncate(text.floor_char_boundary(LONGEST));
+            text
+        };
         Self {
             mark: Span::default(),
-            label: label.into(),
-            note: note.into(),
+            label: cut(label.into()),
+            note: cut(note.into()),
             aliases: String::new(),
             matched: Vec::new(),
             value,

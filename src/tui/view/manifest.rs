@@ -18,7 +18,11 @@ pub fn draw(app: &App, layout: &Layout, canvas: &mut Canvas) {
     let rows = manifest.rows(area);
     for (y, row) in rows.iter().enumerate() {
         match &row.note {
-            Some(note) => _ = canvas.at(area).line(manifest.gutter(), y, note),
+            Some(note) => {
+                // Without colour, this is what tells a message from the text.
+                canvas.at(area).text(manifest.gutter() - 3, y, "┆", theme::FAINT);
+                canvas.at(area).line(manifest.gutter(), y, note);
+            }
             None => {
                 draw_gutter(manifest, row.line, has_focus, y, &mut canvas.at(area));
                 draw_line(manifest, manifest.checked.line(row.line), y, &mut canvas.at(area));

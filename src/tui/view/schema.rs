@@ -78,10 +78,11 @@ fn draw_detail(app: &App, tree: &Tree, layout: &Layout, canvas: &mut Canvas) {
 /// their indentation, so that deep names stay readable.
 pub fn arrow_column(tree: &Tree, depth: usize, area: Rect) -> usize {
     const ROOM_FOR_A_NAME: usize = 26;
+    const ROOM_FOR_A_TYPE: usize = 12;
     let shown = || tree.rows.iter().skip(tree.scroll).take(area.height.into()).map(|row| row.depth);
     let (shallowest, deepest) = (shown().min().unwrap_or(0).max(1), shown().max().unwrap_or(0));
     let room = usize::from(area.width).saturating_sub(ROOM_FOR_A_NAME).max(2);
-    let skipped = deepest.saturating_sub(1 + room / 2).min(shallowest - 1);
+    let skipped = deepest.saturating_sub(1 + room.saturating_sub(ROOM_FOR_A_TYPE) / 2).min(shallowest - 1);
     let step = if deepest.saturating_sub(1 + skipped) * 2 > room { 1 } else { 2 };
     MARGIN + depth.saturating_sub(1 + skipped) * step
 }
