@@ -24,10 +24,23 @@ pub fn kinds_in(file: &str, text: &str, release: Release) -> Vec<Arc<Kind>> {
     if !may_define(text) {
         return Vec::new();
     }
-    let file = Arc::new(SchemaFile { path: file.into(), text: text.into() });
-    let chunks = yaml::split(text).into_iter().filter(|chunk| may_define(chunk.span.of(text)));
+    let file = Arc::new(SchemaFile { path: file.into(), text: only_definitions(text) });
+    let chunks = yaml::split(&file.text).into_iter().filter(|chunk| may_define(chunk.span.of(&file.text)));
     let parts = chunks.flat_map(|chunk| Definitions::read(&file, chunk, release).parts());
     parts.flatten().flat_map(|part| part.kinds).collect()
+}
+
+/// `text` with its other documents blank, so that a long stream is not kept for one CRD and no line moves.
+fn only_definitions(text: &str) -> String {
+    let (mut kept, mut copied) = (String::new(), 0);
+    for other in
+        yaml::split(text).into_iter().map(|chunk| chunk.span).filter(|span| !may_define(span.of(text)))
+    {
+        kept.push_str(&text[copied..other.start()]);
+        kept.extend(std::iter::repeat_n('\n', memchr::memchr_iter(b'\n', other.of(text).as_bytes()).count()));
+        copied = other.end();
+    }
+    kept + &text[copied..]
 }
 
 /// The CRDs in a schema file, all of which must parse.
