@@ -5,6 +5,9 @@ use crate::text::Edit;
 use crate::text::words::{quoted, same_words};
 use crate::yaml::{Fragment, Node, Rewriter};
 
+/// A guess about a key looks through its siblings, so guessing in wider mappings would take quadratic time.
+pub(super) const WIDEST: usize = 256;
+
 impl Fix {
     /// A structural change at `node`. Under an anchor it is never safe, because every alias changes too.
     pub fn rewrite(

@@ -1,13 +1,11 @@
 //! Says what an unknown key was probably meant to be.
 
+use super::fixes::WIDEST;
 use super::syntax_fixes::separate_key;
 use super::{Context, Fix, Rule, key_of};
 use crate::schema::{Field, Schema, Type};
 use crate::text::words::{any_of, closest, quoted, same_words};
 use crate::yaml::{Node, Style, Value};
-
-/// Each guess looks through the key's siblings, so guessing in wider mappings would take quadratic time.
-const WIDEST: usize = 256;
 
 /// `around` holds the mappings that lead to `entry`, with their schemas, outermost first.
 pub(super) fn report(cx: &mut Context, entry: Node, around: &[(Node, Schema)]) {

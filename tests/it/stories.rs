@@ -103,3 +103,13 @@ fn piped_text_is_saved_under_a_name_and_edits_outlive_a_signal() {
         fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     assert!(read(&folder, &names.find(|name| name.ends_with(".unsaved")).unwrap()).starts_with("# mine"));
 }
+
+#[test]
+fn a_write_that_fails_keeps_the_old_file_and_the_edits() {
+    let folder = folder_with("pod.yaml", &sound_pod());
+    let mut pty = Pty::run(&folder, "trap '' XFSZ; ulimit -f 0; exec kubescry pod.yaml");
+    pty.wait_for("no problems").send("i# mine\r").send(SAVE).wait_for("Cannot save `pod.yaml`");
+    pty.send(ESC).wait_for("Esc done").wait_for("pod.yaml · unsaved").wait_for("# mine");
+    assert_eq!(read(&folder, "pod.yaml"), sound_pod());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}

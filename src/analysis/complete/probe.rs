@@ -22,14 +22,16 @@ impl Probe {
         let before = Span::new(line.start(), word.start()).of(source);
         let after = Span::new(word.end(), line.end()).of(source);
         let (head, tail) = (source.get(..word.start())?, source.get(line.end()..)?);
-        let endings = endings(before, after);
-        let mut attempts =
-            endings.iter().filter_map(|ending| Self::read(format!("{head}{MARKER}{ending}{tail}"), line));
-        let first = attempts.next()?;
-        if first.document.error().is_none() {
-            return Some(first);
+        let mut partial = None;
+        for ending in endings(before, after) {
+            let probe = Self::read(format!("{head}{MARKER}{ending}{tail}"), line)?;
+            // If the marker is missing from a whole document, it is in a comment or a longer string.
+            match (probe.document.error(), probe.marker().is_some()) {
+                (None, is_found) => return is_found.then_some(probe),
+                (Some(_), is_found) => partial = partial.or(is_found.then_some(probe)),
+            }
         }
-        Some(attempts.find(|probe| probe.document.error().is_none()).unwrap_or(first))
+        partial
     }
 
     fn read(mut text: String, own_line: Span) -> Option<Self> {
@@ -44,7 +46,7 @@ impl Probe {
             text.replace_range(broken.end() - words..broken.end(), &" ".repeat(words));
             document = yaml::documents(&text).next()?;
         }
-        Some(Self { text, document }).filter(|probe| probe.marker().is_some())
+        Some(Self { text, document })
     }
 
     /// The node at the cursor, and whether the cursor is in its key.
