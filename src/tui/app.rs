@@ -86,6 +86,16 @@ impl App {
         match event {
             Event::Resize(width, height) => self.area = Rect::new(0, 0, width, height),
             Event::Posted(update) => update(self),
+            // A terminal sends the same bytes for Alt-q as for Esc and a quick q.
+            Event::Key(key)
+                if self.is_typing()
+                    && key.0.starts_with("Alt-")
+                    && key.0.len() == "Alt-q".len()
+                    && keymap::action(self.scopes(), &key).is_none() =>
+            {
+                let keys = ["Esc", &key.0["Alt-".len()..]].map(|name| Event::Key(super::Key(name.into())));
+                return keys.into_iter().flat_map(|key| self.update(key)).collect();
+            }
             Event::Key(key) => self.dispatch(|scopes| match keymap::action(scopes, &key) {
                 Some(action) => Input::Action(action),
                 None => key.text().map_or(Input::Unbound, Input::Typed),

@@ -32,6 +32,7 @@ fn type_lines(explorer: &mut Headless, lines: &str) {
 fn keys_work_on_graphemes_words_lines_and_selections() {
     let cases = [
         ("a: e\u{301}👩‍👩‍👧▮", "Backspace Left x", "a: xe\u{301}"),
+        ("a: 1▮", "2 Alt-u", "a: 1"),
         ("a: one two▮", "Ctrl-w Ctrl-Left Ctrl-Delete", "a:  "),
         ("a: 1\r\n▮b: 2\r\n", "Backspace Enter", "a: 1\r\nb: 2\r\n"),
         ("a: ▮one\nb: two\n", "Shift-Down Shift-End x", "a: x\n"),
