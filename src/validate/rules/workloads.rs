@@ -135,6 +135,10 @@ pub const RULES: &[TypeRules] = &[
         &[field("type", &[DefaultsTo("RollingUpdate")])],
     ),
     rules(
+        &["apps.v1.StatefulSetUpdateStrategy", "apps.v1beta2.StatefulSetUpdateStrategy"],
+        &[field("rollingUpdate", &[Unchecked("replaced by its defaults")]).when("type", &[""]).before(25)],
+    ),
+    rules(
         &["apps.RollingUpdateStatefulSetStrategy"],
         &[
             pointer("maxUnavailable", &[Gated("MaxUnavailableStatefulSet")]).before(35),
