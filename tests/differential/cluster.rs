@@ -73,7 +73,11 @@ impl Cluster {
             }
         }
         let log = fs::read_to_string(self.state.path().join("log"))?;
-        let lines: Vec<_> = log.lines().collect();
+        // An old server follows its complaint with its whole usage, which is indented.
+        let lines: Vec<_> = log
+            .lines()
+            .filter(|line| !line.starts_with(' ') && !line.ends_with("flags:") && !line.is_empty())
+            .collect();
         bail!("the API server did not start:\n{}", lines[lines.len().saturating_sub(10)..].join("\n"))
     }
 }

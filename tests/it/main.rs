@@ -24,6 +24,7 @@ mod pod_rules;
 #[cfg(unix)]
 mod pty;
 mod reading;
+mod recorded;
 mod repositories;
 mod rules_page;
 mod schema_properties;

@@ -69,7 +69,7 @@ pub const RULES: &[TypeRules] = &[
         &["apps.ControllerRevision"],
         &[
             object(&[Check("needs `data`", has_data)]),
-            pointer("data", &[JSON_OBJECT]).since(33),
+            pointer("data", &[JSON_OBJECT]).since(31),
             field("revision", &[NOT_NEGATIVE]),
         ],
     ),

@@ -95,6 +95,10 @@ pub const RULES: &[TypeRules] = &[
         ],
     ),
     rules(
+        &["flowcontrol.v1.LimitedPriorityLevelConfiguration"],
+        &[pointer("nominalConcurrencyShares", &[AtLeast(1)]).before(30)],
+    ),
+    rules(
         &["flowcontrol.ExemptPriorityLevelConfiguration"],
         &[field("nominalConcurrencyShares", &[NOT_NEGATIVE]), field("lendablePercent", &[PERCENT])],
     ),

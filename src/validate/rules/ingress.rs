@@ -47,6 +47,7 @@ pub const RULES: &[TypeRules] = &[
             object(&[ExactlyOneOf(&["serviceName", "resource"])]),
             field("serviceName", &[Is(DNS_1035_LABEL)]),
             field("servicePort", &[Required, PORT_NUMBER, Is(PORT_NAME)]).unless("serviceName", &[""]),
+            field("servicePort", &[Forbidden("together with `resource`")]).unless("resource", &[""]),
         ],
     ),
     rules(

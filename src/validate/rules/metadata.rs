@@ -40,16 +40,11 @@ pub(super) fn clauses_of(schema: Schema, is_root: bool) -> &'static [&'static [C
         "Binding" | "Eviction" | "Scale" | "TokenRequest" => &[],
         kind if kind.ends_with("Review") => &[],
         "Namespace" => named!(DNS_LABEL),
-        "Role"
-        | "RoleBinding"
-        | "ClusterRole"
-        | "ClusterRoleBinding"
-        | "CertificateSigningRequest"
-        | "PodDisruptionBudget"
-        | "APIService"
-        | "ClusterTrustBundle"
-        | "StorageVersion" => named!(PATH_SEGMENT),
-        "Event" if !schema.type_name().contains(".events.v1.") => named!(PATH_SEGMENT),
+        "Role" | "RoleBinding" | "ClusterRole" | "ClusterRoleBinding" | "APIService"
+        | "ClusterTrustBundle" | "StorageVersion" => named!(PATH_SEGMENT),
+        "CertificateSigningRequest" | "PodDisruptionBudget" => &[ANY_NAME, STORED, COMMON, BUILT_IN],
+        "Event" if !schema.type_name().contains(".events.v1.") => &[ANY_NAME, STORED, COMMON, BUILT_IN],
+        "CSIDriver" => &[DRIVER_NAME, STORED, COMMON, BUILT_IN],
         "LeaseCandidate" => named!(CONFIG_KEY),
         "IPAddress" => named!(CANONICAL_IP),
         "Service" => &[SERVICE_NAME, STORED, COMMON, BUILT_IN],
@@ -57,6 +52,18 @@ pub(super) fn clauses_of(schema: Schema, is_root: bool) -> &'static [&'static [C
         _ => named!(DNS_SUBDOMAIN),
     }
 }
+
+/// For a kind with no rule of its own, where the name only has to fit in a URL.
+const ANY_NAME: &[Clause] = &[
+    field("metadata.name", &[Is(PATH_SEGMENT)]),
+    field("metadata.generateName", &[Is(PATH_SEGMENT)]).unless("metadata.generateName", &[".", ".."]),
+];
+
+const DRIVER_NAME: &[Clause] = &[
+    field("metadata.name", &[Is(CSI_DRIVER_NAME)]).before(20),
+    field("metadata.name", &[Is(DNS_SUBDOMAIN)]).since(20),
+    field("metadata.generateName", &[PrefixOf(DNS_SUBDOMAIN)]).since(20),
+];
 
 const SERVICE_NAME: &[Clause] = &[
     field("metadata.name", &[Is(DNS_1035_LABEL)]).before(36),
