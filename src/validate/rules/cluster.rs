@@ -153,6 +153,10 @@ fn pod_ranges(cx: &mut Context, ranges: Node) {
     if single.is_empty() || ranges.items().next().is_none_or(|first| first.text() == single) {
         ranges.items().for_each(|range| check_format(cx, range, CIDR));
         one_range_a_family(cx, ranges);
+        ranges
+            .items()
+            .skip(usize::from(!single.is_empty()))
+            .for_each(|range| warn_of_format(cx, range, TIDY_CIDR));
     } else {
         let message = "`podCIDRs` is ignored because it does not start with `podCIDR`";
         cx.warning(Rule::IgnoredField, ranges, message);

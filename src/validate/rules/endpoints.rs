@@ -101,8 +101,8 @@ fn check_ip(cx: &mut Context, address: Node, address_type: Node) {
     check_format(cx, address, if cx.minor() >= 22 { ROUTABLE_IP } else { IP_ADDRESS });
     if cx.minor() >= 33 && family == Some("IPv6") {
         check_format(cx, address, CANONICAL_IP);
-    } else if let Err(problem) = (TIDY_IP.check)(address.text()) {
-        cx.warning(TIDY_IP.rule, address, format!("{} {problem}", shown(address)));
+    } else {
+        warn_of_format(cx, address, TIDY_IP);
     }
 }
 

@@ -87,6 +87,7 @@ pub const RULES: &[TypeRules] = &[
             pointer("controllerExpandSecretRef", CSI_SECRET),
             pointer("nodePublishSecretRef", CSI_SECRET),
             pointer("nodeExpandSecretRef", CSI_SECRET).since(27),
+            pointer("nodeExpandSecretRef", CSI_SECRET).only_in(INLINE).before(27),
         ],
     ),
     rules(

@@ -33,6 +33,13 @@ pub fn check_format(cx: &mut Context, value: Node, format: Format) {
     }
 }
 
+/// [`check_format`] for what the server only warns of.
+pub fn warn_of_format(cx: &mut Context, value: Node, format: Format) {
+    if let Err(problem) = (format.check)(value.text()) {
+        cx.warning(format.rule, value, format!("{} {problem}", shown(value)));
+    }
+}
+
 /// The field, unless it is unset, `""` or an empty collection.
 pub fn filled<'d>(object: Node<'d>, path: &str) -> Option<Node<'d>> {
     object.at(path).filter(|value| value.children().len() > 0 || !value.text().is_empty())

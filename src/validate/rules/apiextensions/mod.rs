@@ -99,6 +99,7 @@ pub const RULES: &[TypeRules] = &[
             field("name", &[Required, Is(DNS_1035_LABEL)]),
             pointer("deprecationWarning", &[Forbidden("")]).unless("deprecated", &["true"]),
             pointer("deprecationWarning", &[Is(PRINTABLE), MaxLength(256)]),
+            field("selectableFields", &[Gated("CustomResourceFieldSelectors")]).before(31),
             field(
                 "selectableFields",
                 &[Check(
