@@ -52,7 +52,14 @@ pub const RULES: &[TypeRules] = &[
     rules(
         &["discovery.Endpoint"],
         &[
-            field("addresses", &[Required, MaxItems(100)]),
+            field(
+                "addresses",
+                &[
+                    Required,
+                    MaxItems(100),
+                    Note("each of the slice's `addressType`; not loopback or link-local"),
+                ],
+            ),
             pointer("hostname", &[Is(DNS_LABEL)]),
             pointer("nodeName", &[Is(DNS_SUBDOMAIN)]).since(21),
             pointer("hints", &[Gated("TopologyAwareHints")]).before(24),

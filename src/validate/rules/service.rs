@@ -12,7 +12,8 @@ const TYPES: &[&str] = &["ClusterIP", "NodePort", "LoadBalancer", "ExternalName"
 const LOAD_BALANCER: &[&str] = &["LoadBalancer"];
 const EXTERNAL_NAME: &[&str] = &["ExternalName"];
 const BALANCERS_ONLY: Demand = Forbidden("unless `type` is `LoadBalancer`");
-const NODE_PORT_RANGE: Demand = Check("usually 30000 to 32767; the cluster sets the range", usual_node_port);
+const USUAL_NODE_PORTS: &str = "usually 30000 to 32767; the cluster sets the range";
+const NODE_PORT_RANGE: Demand = Check(USUAL_NODE_PORTS, usual_node_port);
 
 pub const RULES: &[TypeRules] = &[
     rules(
@@ -27,7 +28,8 @@ pub const RULES: &[TypeRules] = &[
     rules(
         &["core.ServicePort"],
         &[
-            field("name", &[Is(DNS_LABEL)]),
+            field("name", &[Is(DNS_LABEL), Note("required, and unique, when there are several ports")]),
+            field("nodePort", &[Note("not in a `ClusterIP` Service"), Note(USUAL_NODE_PORTS)]),
             field("port", &[Required, PORT_NUMBER]),
             field("protocol", &[DefaultsTo("TCP"), PROTOCOL]),
             field("targetPort", &[DefaultsTo("the value of port"), PORT_NUMBER, Is(PORT_NAME)]),
