@@ -145,7 +145,7 @@ fn move_to_first_version(plan: &mut Plan, root: Node) {
 
 fn remains(plan: &mut Plan, root: Node) {
     let Some(spec) = root.get("spec") else { return };
-    if spec.get("preserveUnknownFields").and_then(Node::as_bool) == Some(true) {
+    if spec.is_true("preserveUnknownFields") {
         plan.remove(spec, "preserveUnknownFields");
     }
     for version in spec.list("versions") {

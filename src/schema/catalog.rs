@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::import::crd;
 use super::kind::Lazy;
-use super::{Kind, Names, Origin, Release, SchemaError, bundle};
+use super::{Kind, Names, Origin, Release, SchemaError, bundle, group_and_version};
 
 /// Where a kind comes from. A later one here wins, in whatever order they are added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -243,7 +243,7 @@ impl Index {
 /// `service_v1.json` does not describe a core Service.
 fn answers_to(kind: &Kind, api_version: &str, name: &str) -> bool {
     let is_custom = || {
-        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        let (group, _) = group_and_version(api_version);
         group.contains('.') && bundle::kinds(Release::newest()).iter().all(|kind| kind.group() != group)
     };
     kind.names.fit(api_version, name) && (kind.names.guess.is_none() || is_custom())

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::history::{History, Moment};
 use super::kind::version_priority;
-use super::{Catalog, Kind, Origin, Release};
+use super::{Catalog, Kind, Origin, Release, group_and_version};
 use crate::text::words::quoted;
 
 /// One API version of a built-in kind, which any number of the bundled releases may have.
@@ -97,7 +97,7 @@ const ADVICE: &[(&str, &str)] = &[
 
 impl<'a> Api<'a> {
     pub fn new(api_version: &'a str, kind: &'a str) -> Self {
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let (group, version) = group_and_version(api_version);
         Self { group, version, kind }
     }
 

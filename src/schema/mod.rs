@@ -17,7 +17,7 @@ pub use graph::Graph;
 pub use history::{History, Moment, is_deprecated};
 pub use kind::{Kind, Origin, Scale, SchemaError};
 pub use lifecycle::{Api, Standing};
-pub use names::{Guess, Names};
+pub use names::{Guess, Names, group_and_version};
 pub use node::{Field, Schema};
 pub use release::Release;
 pub use tables::Type;

@@ -29,6 +29,11 @@ pub enum Guess {
     NoGroup,
 }
 
+/// The two parts of an `apiVersion`. The core group is empty.
+pub fn group_and_version(api_version: &str) -> (&str, &str) {
+    api_version.split_once('/').unwrap_or(("", api_version))
+}
+
 impl Names {
     /// Whether these are the names of an object with this `apiVersion` and `kind`.
     pub fn fit(&self, api_version: &str, kind: &str) -> bool {
@@ -37,7 +42,7 @@ impl Names {
     }
 
     pub(super) fn has_api_version(&self, api_version: &str) -> bool {
-        let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        let (group, version) = group_and_version(api_version);
         let is_group = match self.guess {
             None | Some(Guess::WholeGroup) => self.group == group,
             Some(Guess::FirstLabel) => group.split('.').next() == Some(&self.group),

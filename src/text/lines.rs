@@ -48,6 +48,11 @@ pub fn line_around(text: &str, offset: usize) -> Span {
     without_ending(text, Span::new(start, end))
 }
 
+/// The spaces and tabs that `line` starts with.
+pub fn margin(text: &str, line: Span) -> Span {
+    Span::new(line.start(), line.end() - line.of(text).trim_start_matches([' ', '\t']).len())
+}
+
 /// The line ending in use at `offset`: that of the line above, or of the first line.
 pub fn newline_at(text: &str, offset: usize) -> &'static str {
     let (before, after) = text.as_bytes().split_at(offset.min(text.len()));

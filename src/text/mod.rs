@@ -7,6 +7,6 @@ mod undo;
 pub mod words;
 
 pub use edit::{Edit, apply_edits, offset_after};
-pub use lines::{LineIndex, Position, line_around, newline_at};
+pub use lines::{LineIndex, Position, line_around, margin, newline_at};
 pub use span::Span;
 pub use undo::Undo;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Context, Fix, Rule, key_of, lifecycle};
-use crate::schema::{Api, Catalog, Kind, Origin};
+use crate::schema::{Api, Catalog, Kind, Origin, group_and_version};
 use crate::text::words::{any_of, closest, quoted};
 use crate::yaml::{Node, Object};
 
@@ -85,7 +85,7 @@ fn report_unstated(cx: &mut Context) {
 
 fn report_unknown(cx: &mut Context, api_version: Node, kind: Node) {
     let (catalog, object) = (cx.catalog, cx.object);
-    let group = group_of(object.api_version);
+    let (group, _) = group_and_version(object.api_version);
     let likely = likely_kind(catalog, object);
     // A CRD's group needs a dot, and a dotted group may gain kinds from CRDs that we have not seen.
     let is_built_in = !group.contains('.')
@@ -120,13 +120,9 @@ fn report_unknown(cx: &mut Context, api_version: Node, kind: Node) {
     cx.error(Rule::UnknownKind, value, message).fix(fix);
 }
 
-fn group_of(api_version: &str) -> &str {
-    api_version.split_once('/').map_or("", |(group, _)| group)
-}
-
 /// The kind that the author most likely meant: one of the same name, or one that is a slip away.
 fn likely_kind<'c>(catalog: &'c Catalog, object: Object) -> Option<&'c Arc<Kind>> {
-    let group = group_of(object.api_version);
+    let (group, _) = group_and_version(object.api_version);
     // Knative's Service is not a misplaced core Service.
     let is_near = |kind: &Kind| !group.contains('.') || closest(group, [kind.group()]).is_some();
     let best = |name: &str| {

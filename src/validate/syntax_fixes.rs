@@ -2,7 +2,7 @@
 
 use super::{Fix, kind_for};
 use crate::schema::{Catalog, Schema};
-use crate::text::{Edit, Span, apply_edits, line_around};
+use crate::text::{Edit, Span, apply_edits, line_around, margin};
 use crate::yaml::{self, Document, Node, Object, Rewriter, Style, SyntaxCause, SyntaxError};
 
 pub(super) fn for_error(
@@ -93,10 +93,6 @@ fn lines_in(text: &str, span: Span) -> impl Iterator<Item = Span> {
         *start += line.len();
         Some(content)
     })
-}
-
-fn margin(text: &str, line: Span) -> Span {
-    Span::new(line.start(), line.end() - line.of(text).trim_start_matches([' ', '\t']).len())
 }
 
 fn untab(text: &str, margin: Span, width: usize) -> Edit {

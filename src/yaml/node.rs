@@ -138,6 +138,11 @@ impl<'d> Node<'d> {
         self.entry(key).and_then(Node::as_str).unwrap_or_default()
     }
 
+    /// Whether the boolean at a dotted path is set and true.
+    pub fn is_true(self, path: &str) -> bool {
+        self.at(path).and_then(Node::as_bool) == Some(true)
+    }
+
     /// The items of the list under `key`, if there is one.
     pub fn list(self, key: &str) -> impl ExactSizeIterator<Item = Node<'d>> + Clone + use<'d> {
         let list = self.entry(key).filter(|list| list.is_list());

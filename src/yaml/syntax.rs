@@ -4,7 +4,7 @@
 
 use libyaml_safer::Error;
 
-use crate::text::{Span, line_around};
+use crate::text::{Span, line_around, margin};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -165,11 +165,6 @@ impl Place<'_> {
         Span::new(offset, offset + rest.split(" #").next().unwrap_or(rest).trim_end().len())
     }
 
-    fn indentation(&self, line: Span) -> Span {
-        let text = line.of(self.source);
-        Span::new(line.start(), line.end() - text.trim_start_matches([' ', '\t']).len())
-    }
-
     /// What comes along with YAML that is copied from a web page or a chat.
     fn pasted_from_a_page(&self) -> Option<SyntaxError> {
         if self.line().of(self.source).starts_with("```") {
@@ -191,7 +186,7 @@ impl Place<'_> {
     }
 
     fn tab(&self) -> SyntaxError {
-        let indentation = self.indentation(self.line());
+        let indentation = margin(self.source, self.line());
         let span = if indentation.touches(self.at) { indentation } else { self.character(self.at) };
         SyntaxError::new(span, "YAML indents with spaces, not tabs").because(SyntaxCause::Tab)
     }
@@ -222,12 +217,12 @@ impl Place<'_> {
             && !words.ends_with(':')
             && !words.is_empty()
         {
-            let span = self.rest_of_line(self.indentation(above).end());
+            let span = self.rest_of_line(margin(self.source, above).end());
             return SyntaxError::new(span, "expected `key: value` here; a key ends with a colon and a space")
                 .because(SyntaxCause::NoColon);
         }
         SyntaxError::new(
-            Span::new(self.indentation(self.line()).end(), self.at),
+            Span::new(margin(self.source, self.line()).end(), self.at),
             "this key is indented more than the one above, which already has a value; line them up",
         )
         .because(SyntaxCause::Indentation)

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::silencing::Silenced;
+use crate::schema::group_and_version;
 use crate::text::Span;
 use crate::validate::{Place, Rule};
 use crate::yaml::{Node, Object};
@@ -106,7 +107,7 @@ pub(in crate::analysis) struct Gatherer<'g> {
 impl Gatherer<'_> {
     pub fn gather(&mut self) {
         let Object { node, api_version, kind } = self.object;
-        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        let (group, _) = group_and_version(api_version);
         if let Some(name) = node.at("metadata.name").filter(|name| !name.text().is_empty()) {
             let may_repeat = self.is_silenced(Rule::DuplicateObject, name);
             let object = id((group, kind, self.object.namespace(), name.text()));

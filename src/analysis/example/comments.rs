@@ -3,7 +3,7 @@
 use super::{Draft, read};
 use crate::schema::Schema;
 use crate::text::words::{any_of, inert};
-use crate::text::{Edit, apply_edits, line_around};
+use crate::text::{Edit, apply_edits, line_around, margin};
 use crate::yaml::Node;
 
 const WIDTH: usize = 88;
@@ -51,7 +51,7 @@ fn about(node: Node, schema: Schema) -> Option<String> {
 fn above(text: &str, node: Node, comment: &str) -> Option<Edit> {
     let line = line_around(text, node.entry_span().start());
     let before = line_around(text, line.start().saturating_sub(1)).of(text);
-    let margin = " ".repeat(line.of(text).len() - line.of(text).trim_start().len());
+    let margin = margin(text, line).of(text);
     // YAML forbids these two even in a comment.
     let comment = inert(comment).replace(['\u{fffe}', '\u{ffff}'], "");
     let mut lines = textwrap::wrap(&comment, WIDTH.saturating_sub(margin.len()).max(WIDTH / 2));

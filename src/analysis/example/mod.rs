@@ -10,7 +10,9 @@ mod scalars;
 mod values;
 
 use crate::analysis::Target;
-use crate::schema::{Catalog, Field, Guess, Kind, Origin, Precedence, Release, Schema, SchemaError};
+use crate::schema::{
+    Catalog, Field, Guess, Kind, Origin, Precedence, Release, Schema, SchemaError, group_and_version,
+};
 use crate::text::apply_edits;
 use crate::validate::{Diagnostic, Rule};
 use crate::yaml::{self, Document, Fragment, Indentation, Node, Rewriter, as_yaml_string};
@@ -65,7 +67,7 @@ impl Draft<'_> {
         let kind_line = format!("\nkind: {}\n", kind.name());
         let text = MANIFESTS.split("---\n").find(|text| text.contains(&kind_line))?;
         let (first, rest) = text.split_once('\n')?;
-        let group = first.strip_prefix("apiVersion: ")?.rsplit_once('/').map_or("", |(group, _)| group);
+        let (group, _) = group_and_version(first.strip_prefix("apiVersion: ")?);
         let text = format!("apiVersion: {}\n{rest}", as_yaml_string(&api_version(kind)));
         let fits = || self.problems(&text).iter().all(|found| found.rule != Rule::UnknownField);
         ((kind.group() == group || kind.group() == "extensions") && fits()).then_some(text)

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::reader::{Head, declared_names};
 use super::references::{Gathered, Place, Tree};
 use super::{Dialect, Part, Reader, SchemaFile, adapt, crd, layout};
-use crate::schema::{Kind, Names, Origin, SchemaError, bundle};
+use crate::schema::{Kind, Names, Origin, SchemaError, bundle, group_and_version};
 
 pub(super) fn part(reader: &Arc<Reader>, file: &Arc<SchemaFile>, head: &Head) -> Part {
     let root = |file: Arc<SchemaFile>| move || Ok(Place { tree: Tree::parse(&file)?, steps: Vec::new() });
@@ -31,7 +31,7 @@ fn pinned(schema: &Value) -> Option<&str> {
 fn pinned_names(head: &Head) -> Option<Names> {
     let fields = head.properties.as_ref()?;
     let api_version = pinned(&fields.api_version)?;
-    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+    let (group, version) = group_and_version(api_version);
     let [group, version, kind] = [group, version, pinned(&fields.kind)?].map(|name| name.to_owned().into());
     Some(Names { group, version, kind, ..Names::default() })
 }

@@ -3,6 +3,7 @@
 use super::shared::*;
 use super::vocabulary::*;
 use super::webhook::{FAILURE_POLICY, MATCH_CONDITIONS, MATCH_POLICY};
+use crate::schema::group_and_version;
 use crate::validate::cel::{Environment, Type};
 
 const RESERVED_WORDS: &str = "true false null in as break const continue else for function if import let loop \
@@ -141,7 +142,7 @@ pub const RULES: &[TypeRules] = &[
 ];
 
 const PARAMS_VERSION: Format = name("a version, after an optional group and `/`", |text| {
-    let (group, version) = text.split_once('/').unwrap_or(("", text));
+    let (group, version) = group_and_version(text);
     if !group.is_empty() {
         in_part("a group", (DNS_SUBDOMAIN.check)(group))?;
     }

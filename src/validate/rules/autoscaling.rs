@@ -1,6 +1,7 @@
 use super::resource_names::{CONTAINER_RESOURCE_NAME, NOT_NEGATIVE_QUANTITY};
 use super::shared::*;
 use super::vocabulary::*;
+use crate::schema::group_and_version;
 
 const SEGMENT: &[Demand] = &[Required, Is(PATH_SEGMENT)];
 const SOURCES: &[&str] = &["resource", "containerResource", "pods", "object", "external"];
@@ -128,8 +129,8 @@ const API_VERSION: Format = form("a version, after an optional group and `/`", |
 });
 
 fn target_group(cx: &mut Context, target: Node) {
-    let has_group = target.string("apiVersion").split_once('/').is_some_and(|(group, _)| !group.is_empty());
-    if has_group || !cx.is_sound(target) || target.string("kind") == "ReplicationController" {
+    let (group, _) = group_and_version(target.string("apiVersion"));
+    if !group.is_empty() || !cx.is_sound(target) || target.string("kind") == "ReplicationController" {
         return;
     }
     match filled(target, "apiVersion") {

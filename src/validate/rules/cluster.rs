@@ -182,7 +182,7 @@ fn reserved_priority(cx: &mut Context, class: Node) {
         return;
     };
     let value = class.get("value").and_then(Node::as_int);
-    let is_default = class.get("globalDefault").and_then(Node::as_bool) == Some(true);
+    let is_default = class.is_true("globalDefault");
     if is_default || !value.is_some_and(|value| BUILT_IN_PRIORITIES.contains(&(name.text(), value))) {
         cx.error(Rule::InvalidName, name, "names that start with `system-` are reserved; choose another");
     }

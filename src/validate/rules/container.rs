@@ -174,7 +174,3 @@ pub fn has_sound_names(cx: &Context, owner: Node, lists: &[&str]) -> bool {
         None => !cx.was_intended(owner, key) && (*key != "containers"),
     })
 }
-
-pub fn is_true(object: Node, path: &str) -> bool {
-    object.at(path).and_then(Node::as_bool) == Some(true)
-}

@@ -1,6 +1,6 @@
 //! The ports of a pod's containers.
 
-use super::container::{containers, is_true};
+use super::container::containers;
 use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[
@@ -37,7 +37,7 @@ struct Port<'d> {
 }
 
 fn check_ports(cx: &mut Context, pod: Node) {
-    let is_on_host = is_true(pod, "hostNetwork");
+    let is_on_host = pod.is_true("hostNetwork");
     // From 1.28 a template keeps its ports as they are written.
     let takes_default = is_on_host && (cx.object.kind == "Pod" || cx.minor() < 28);
     let (mut on_host, mut by_number, mut by_name) = (Seen::default(), Seen::default(), Seen::default());

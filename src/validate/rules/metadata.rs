@@ -2,7 +2,7 @@
 //! to whole objects and to templates, not to `ObjectMeta`.
 
 use super::vocabulary::*;
-use crate::schema::Schema;
+use crate::schema::{Schema, group_and_version};
 use crate::validate::ip::CANONICAL_IP;
 
 pub const LABELS: &[Demand] = &[Keys(QUALIFIED_NAME), Each(&[Is(LABEL_VALUE)])];
@@ -183,7 +183,7 @@ pub const OWNED_FINALIZER: Format = Format {
 };
 
 const API_VERSION: Format = form("a version, after a group and `/` unless it is the core group", |text| {
-    let version = text.split_once('/').map_or(text, |(_, version)| version);
+    let (_, version) = group_and_version(text);
     demand(!version.is_empty() && !version.contains('/'), || "is not an API version such as `apps/v1`".into())
 });
 

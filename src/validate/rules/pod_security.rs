@@ -1,6 +1,6 @@
 //! Security contexts, the host's namespaces, and what each operating system allows.
 
-use super::container::{containers, is_true};
+use super::container::containers;
 use super::shared::NOT_EMPTY;
 use super::vocabulary::*;
 
@@ -276,7 +276,7 @@ fn check_host_processes(cx: &mut Context, pod: Node) {
     if let Some(other) = containers(pod).find(|&container| turned_on(container).is_none()) {
         cx.error(Rule::ConflictingFields, flag, "if one container is a host process, all must be")
             .related(other, "this one is not");
-    } else if !is_true(pod, "hostNetwork") {
+    } else if !pod.is_true("hostNetwork") {
         cx.error(
             Rule::ConflictingFields,
             pod.get("hostNetwork").unwrap_or(flag),

@@ -1,6 +1,6 @@
 //! A pod's volumes by name, and the mounts and devices that refer to them.
 
-use super::container::{containers, has_sound_names, is_true};
+use super::container::{containers, has_sound_names};
 use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[
@@ -112,7 +112,7 @@ fn shared_disks_are_read_only(cx: &mut Context, volumes: Node) {
     let replicas = cx.object.node.at("spec.replicas").and_then(Node::as_int);
     if cx.object.kind == "DaemonSet" || (cx.object.kind != "StatefulSet" && replicas > Some(1)) {
         let disks = volumes.items().filter_map(|volume| volume.get("gcePersistentDisk"));
-        for disk in disks.filter(|&disk| !is_true(disk, "readOnly")) {
+        for disk in disks.filter(|&disk| !disk.is_true("readOnly")) {
             cx.error(Rule::ConflictingFields, disk, "a disk that several pods share needs `readOnly: true`");
         }
     }
@@ -120,7 +120,7 @@ fn shared_disks_are_read_only(cx: &mut Context, volumes: Node) {
 
 fn propagation(cx: &mut Context, mode: Node) {
     let is_unprivileged = |container: Node| {
-        !is_true(container, "securityContext.privileged")
+        !container.is_true("securityContext.privileged")
             && cx.is_decodable(container)
             && container.get("securityContext").is_none_or(|context| cx.is_decodable(context))
     };

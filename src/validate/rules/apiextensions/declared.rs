@@ -1,7 +1,7 @@
 //! The type and sizes that a schema gives to `self` in a CEL rule.
 
 use super::structural::{EMBEDDED, INT_OR_STRING};
-use super::{is_true, properties, subschema};
+use super::{properties, subschema};
 use crate::validate::cel::{Declared, Type};
 use crate::yaml::Node;
 
@@ -10,14 +10,14 @@ const LONGEST_STRING: u64 = Declared::REQUEST_BYTES - 2;
 
 /// `None` for a value that has no type, which rules cannot see.
 pub(super) fn declared(schema: Node, is_root: bool) -> Option<Declared> {
-    if is_true(schema, INT_OR_STRING) {
+    if schema.is_true(INT_OR_STRING) {
         return Some(Declared::scalar(Type::Dyn, 1, longest(schema).unwrap_or(LONGEST_STRING)));
     }
     Some(match schema.string("type") {
         "array" => Declared::list(declared(subschema(schema, "items")?, false)?, limit(schema, "maxItems")),
         "object" => match subschema(schema, "additionalProperties") {
             Some(values) => Declared::map(declared(values, false)?, limit(schema, "maxProperties")),
-            None => object(schema, is_root || is_true(schema, EMBEDDED)),
+            None => object(schema, is_root || schema.is_true(EMBEDDED)),
         },
         "string" => string(schema),
         "boolean" => Declared::scalar(Type::BOOL, 4, 0),

@@ -1,7 +1,7 @@
 //! Each `default` in a CRD must pass the schema that it stands in.
 
 use super::structural::EMBEDDED;
-use super::{is_true, properties, subschema};
+use super::{properties, subschema};
 use crate::schema::Graph;
 use crate::schema::import::{Dialect, Importer, crd};
 use crate::validate::rules::vocabulary::*;
@@ -21,7 +21,7 @@ pub(super) fn check(cx: &mut Context, root: Node) {
 }
 
 fn visit(cx: &mut Context, schema: Node, within: Within, is_root: bool) {
-    let is_embedded = is_true(schema, EMBEDDED);
+    let is_embedded = schema.is_true(EMBEDDED);
     if let Some(flag) = schema.get(EMBEDDED).filter(|_| is_embedded && within != Within::Content) {
         cx.error(Rule::InvalidSchema, key_of(flag), "a resource cannot be embedded in `metadata`");
     }

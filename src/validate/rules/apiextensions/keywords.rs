@@ -1,6 +1,6 @@
 //! What the server demands of a schema's keywords, wherever in a CRD the schema stands.
 
-use super::{follow, is_true, properties, subschema};
+use super::{follow, properties, subschema};
 use crate::validate::custom::{CEL_SINCE, OPTIONAL_OLD_SELF_SINCE, field_path};
 use crate::validate::rules::vocabulary::*;
 use crate::validate::string_formats;
@@ -155,7 +155,7 @@ fn list_type(cx: &mut Context, list_type: Node) {
         return;
     };
     let problem = match (list_type.text(), items.string("type")) {
-        ("set" | "map", _) if is_true(items, "nullable") && cx.minor() >= 18 => "cannot be nullable",
+        ("set" | "map", _) if items.is_true("nullable") && cx.minor() >= 18 => "cannot be nullable",
         ("set", "object") if items.string("x-kubernetes-map-type") != "atomic" => {
             "need `x-kubernetes-map-type: atomic`"
         }
@@ -183,7 +183,7 @@ fn map_keys(cx: &mut Context, keys: Node) {
                 "is not a scalar, so it cannot be a key"
             }
             Some(_) if cx.minor() < 18 => continue,
-            Some(field) if is_true(field, "nullable") => "is nullable, so it cannot be a key",
+            Some(field) if field.is_true("nullable") => "is nullable, so it cannot be a key",
             Some(field) if !is_required && field.get("default").is_none() => {
                 "is a key, so it must be required or have a default"
             }

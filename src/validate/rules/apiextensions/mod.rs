@@ -187,10 +187,6 @@ fn under(path: &str, starts: &[&str]) -> Result<(), String> {
     })
 }
 
-fn is_true(object: Node, key: &str) -> bool {
-    object.get(key).and_then(Node::as_bool) == Some(true)
-}
-
 fn is_beta(cx: &Context) -> bool {
     cx.object.api_version.ends_with("/v1beta1")
 }
@@ -247,7 +243,7 @@ fn approval(cx: &mut Context, group: Node) {
 fn storage(cx: &mut Context, versions: Node) {
     let mut stored = versions
         .items()
-        .filter(|&version| is_true(version, "storage"))
+        .filter(|&version| version.is_true("storage"))
         .filter_map(|version| version.get("storage"));
     match (stored.next(), stored.next()) {
         (None, _)
@@ -273,7 +269,7 @@ fn schemas_present(cx: &mut Context, spec: Node) {
     }
     for version in spec.list("versions") {
         match version.get("schema") {
-            _ if is_beta(cx) && !is_true(version, "served") => {}
+            _ if is_beta(cx) && !version.is_true("served") => {}
             None => _ = cx.missing_because(version, "schema.openAPIV3Schema", reason),
             Some(holder) if holder.get("openAPIV3Schema").is_none() => {
                 _ = cx.missing_because(holder, "openAPIV3Schema", reason)

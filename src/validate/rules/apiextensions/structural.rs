@@ -1,7 +1,7 @@
 //! A structural schema gives every value one type, and keeps `allOf`, `anyOf`, `oneOf` and `not` to
 //! limits on values. The server needs that to drop unknown fields and to fill in defaults.
 
-use super::{is_true, properties, prunes, subschema};
+use super::{properties, prunes, subschema};
 use crate::validate::go_regex;
 use crate::validate::rules::vocabulary::*;
 
@@ -30,7 +30,7 @@ const NOT_IN_BRANCHES: [&str; 6] =
 
 /// Checks a version's whole schema, and tells whether it has to be structural.
 pub(super) fn check(cx: &mut Context, root: Node) -> bool {
-    if is_true(root, "nullable") {
+    if root.is_true("nullable") {
         forbid(cx, root, "nullable", "at the root");
     }
     if has_status_subresource(root) {
@@ -117,7 +117,7 @@ fn root_metadata(cx: &mut Context, root: Node) {
 }
 
 fn value(cx: &mut Context, schema: Node, is_root: bool) {
-    let is_embedded = is_true(schema, EMBEDDED);
+    let is_embedded = schema.is_true(EMBEDDED);
     if is_embedded {
         embedded(cx, schema);
     }
@@ -130,7 +130,7 @@ fn value(cx: &mut Context, schema: Node, is_root: bool) {
             }
         }
     }
-    if is_true(schema, INT_OR_STRING) {
+    if schema.is_true(INT_OR_STRING) {
         for keyword in [PRESERVE, EMBEDDED] {
             forbid(cx, schema, keyword, "together with `x-kubernetes-int-or-string`");
         }
@@ -145,7 +145,7 @@ fn value(cx: &mut Context, schema: Node, is_root: bool) {
                 "an array needs `items`, the schema of each item",
             )
         }
-        "" if !is_true(schema, INT_OR_STRING) && !is_true(schema, PRESERVE) && !is_explained(cx, schema) => {
+        "" if !schema.is_true(INT_OR_STRING) && !schema.is_true(PRESERVE) && !is_explained(cx, schema) => {
             cx.missing_because(
                 schema,
                 "type",
@@ -171,7 +171,7 @@ fn embedded(cx: &mut Context, schema: Node) {
     let reason = "for an embedded resource";
     needs_type(cx, schema, "object", reason, true);
     forbid(cx, schema, "additionalProperties", reason);
-    if properties(schema).len() == 0 && !is_true(schema, PRESERVE) && cx.is_decodable(schema) {
+    if properties(schema).len() == 0 && !schema.is_true(PRESERVE) && cx.is_decodable(schema) {
         cx.error(
             Rule::MissingField,
             key_of(schema),
