@@ -7,6 +7,7 @@ use clap::{ColorChoice, ValueEnum};
 use serde::Serialize;
 
 use super::global::Global;
+use crate::text::blocks;
 use crate::text::words::inert;
 
 /// Stands for a Secret's value.
@@ -72,18 +73,12 @@ pub fn styled(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", inert(text))
 }
 
-/// Wraps each line of `text` by itself, so that lists stay lists, and never breaks a link.
+/// Wraps each paragraph and list item of `text`, and never breaks a link.
 pub fn write_wrapped(out: &mut dyn Write, indent: usize, text: &str) -> io::Result<()> {
     const WIDTH: usize = 80;
-    const DEEPEST_INDENT: usize = 40;
-    for line in text.trim().replace('\t', "  ").lines() {
-        let words = line.trim_start();
-        let first = " ".repeat((indent + line.len() - words.len()).min(DEEPEST_INDENT));
-        let later = if words.starts_with("- ") || words.starts_with("* ") {
-            format!("{first}  ")
-        } else {
-            first.clone()
-        };
+    for (lead, words) in blocks(text, "-") {
+        let first = format!("{:indent$}{lead}", "");
+        let later = " ".repeat(first.len());
         let options = textwrap::Options::new(WIDTH)
             .initial_indent(&first)
             .subsequent_indent(&later)
@@ -91,7 +86,7 @@ pub fn write_wrapped(out: &mut dyn Write, indent: usize, text: &str) -> io::Resu
             .word_separator(textwrap::WordSeparator::AsciiSpace)
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
-        writeln!(out, "{}", textwrap::fill(&inert(words), options).trim_end())?;
+        writeln!(out, "{}", textwrap::fill(&inert(&words), options).trim_end())?;
     }
     Ok(())
 }
@@ -108,4 +103,18 @@ pub fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
         })
     };
     rows.iter().map(pad).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_that_an_author_broke_are_wrapped_as_one_paragraph() {
+        let long = "word ".repeat(15);
+        let mut out = Vec::new();
+        write_wrapped(&mut out, 4, &format!("{long}last\nand more.\n\n1. An\n   item")).unwrap();
+        let expected = format!("    {}\n    last and more.\n\n    1. An item\n", long.trim_end());
+        assert_eq!(String::from_utf8(out).unwrap(), expected);
+    }
 }

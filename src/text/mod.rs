@@ -1,11 +1,13 @@
 //! Text and places in it: spans, lines, edits and wording.
 
+mod blocks;
 mod edit;
 mod lines;
 mod span;
 mod undo;
 pub mod words;
 
+pub use blocks::blocks;
 pub use edit::{Edit, apply_edits, offset_after};
 pub use lines::{LineIndex, Position, line_around, margin, newline_at};
 pub use span::Span;

@@ -1,0 +1,37 @@
+//! The layout of a schema's description, which has to be wrapped afresh for each width.
+
+/// The paragraphs, list items and indented lines of `text`, each as its lead and its words.
+/// Lines that the author broke are joined.
+pub fn blocks(text: &str, bullet: &str) -> Vec<(String, String)> {
+    const DEEPEST: usize = 8;
+    let mut blocks: Vec<(String, String)> = Vec::new();
+    let mut can_continue = false;
+    for line in text.trim().lines().map(|line| line.replace('\t', "  ")) {
+        let words = line.trim();
+        let indent = " ".repeat((line.trim_end().len() - words.len()).min(DEEPEST));
+        let is_in_item = blocks.last().is_some_and(|(lead, _)| !lead.trim().is_empty());
+        match (list_marker(words, bullet), blocks.last_mut()) {
+            (_, Some((_, last))) if words.is_empty() && last.is_empty() => {}
+            (Some((marker, item)), _) => blocks.push((format!("{indent}{marker} "), item.into())),
+            (_, Some((_, last)))
+                if can_continue && !words.is_empty() && (indent.is_empty() || is_in_item) =>
+            {
+                last.extend([" ", words]);
+            }
+            _ => blocks.push((indent, words.into())),
+        }
+        can_continue = blocks
+            .last()
+            .is_some_and(|(lead, last)| !last.is_empty() && (lead.is_empty() || !lead.trim().is_empty()));
+    }
+    blocks
+}
+
+fn list_marker<'t>(line: &'t str, bullet: &'t str) -> Option<(&'t str, &'t str)> {
+    let (marker, item) = line.split_once(' ')?;
+    let is_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
+    match marker {
+        "-" | "*" => Some((bullet, item.trim_start())),
+        _ => is_number.then_some((marker, item.trim_start())),
+    }
+}
