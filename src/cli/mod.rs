@@ -37,18 +37,18 @@ struct Arguments {
 enum Command {
     /// Report what the API server would refuse in manifests
     Check(check::Arguments),
-    /// Print a starter manifest for a kind, or one with a given field filled in
-    Example(example::Arguments),
-    /// Store the schemas of custom kinds, so that they are always there
-    Schema(schema::Arguments),
     /// Describe a kind or one of its fields
     Explain(explain::Arguments),
     /// List the kinds that can be browsed and checked
     Kinds(kinds::Arguments),
+    /// Print a starter manifest for a kind, or one with a given field filled in
+    Example(example::Arguments),
     /// Show what changed in the API between two Kubernetes releases
     Diff(diff::Arguments),
     /// Rewrite manifests that use old API versions for the chosen release
     Migrate(migrate::Arguments),
+    /// Store the schemas of custom kinds, so that they are always there
+    Schema(schema::Arguments),
     /// Print the script that completes commands, kinds and field paths in a shell
     Completions(completions::Arguments),
     /// Print the manual page, in roff
