@@ -1,6 +1,8 @@
 //! Sets aside findings about text that another tool replaces before the server sees it: what a patch
 //! leaves out, what kustomize or the server adds, what SOPS encrypts, and `${VAR}` placeholders.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashSet;
 
 use super::{Checker, Fills, Role};
@@ -54,13 +56,24 @@ fn drop_what_the_server_set(document: &Document, diagnostics: &mut Vec<Diagnosti
     let is_live = |object: &Object| {
         object.node.at("metadata.uid").and(object.node.at("metadata.resourceVersion")).is_some()
     };
-    let added = document.objects().into_iter().filter(is_live).filter_map(|object| match object.kind {
-        "Job" => object.node.at("spec.selector")?.key_span(),
-        "Pod" => object.node.at("spec.ephemeralContainers")?.key_span(),
-        _ => None,
+    let live: Vec<Object> = document.objects().into_iter().filter(is_live).collect();
+    diagnostics.retain(|found| {
+        let after = live.partition_point(|object| object.node.span().start() <= found.span.start());
+        let holder = live[..after].last().filter(|object| object.node.span().touches(found.span.start()));
+        !holder.is_some_and(|object| is_set_by_server(object.kind, found))
     });
-    let added: FxHashSet<Span> = added.collect();
-    diagnostics.retain(|found| found.rule == Rule::WrongType || !added.contains(&found.span));
+}
+
+fn is_set_by_server(kind: &str, found: &Diagnostic) -> bool {
+    match (kind, found.rule, found.path.as_str()) {
+        ("Job", Rule::SelectorMismatch, "spec.selector") => true,
+        ("Pod", Rule::ForbiddenField, "spec.ephemeralContainers") => true,
+        // The server has added these keys to the selector beside them.
+        ("Pod", Rule::ConflictingFields, path) => path.contains(".matchLabelKeys["),
+        // One made through the core API is served by `events.k8s.io` too, which asks more of a new one.
+        ("Event", Rule::MissingField | Rule::ForbiddenField, _) => true,
+        _ => false,
+    }
 }
 
 /// Whether a finding is true of the whole object, whatever the patch is merged into.
@@ -132,21 +145,33 @@ fn placeholder_in_brackets(text: &str, checker: &Checker, findings: &mut Finding
 }
 
 /// Scalar values in the order of the text.
-pub(super) struct Scalars<'d>(Vec<Node<'d>>);
+pub(super) struct Scalars<'d> {
+    values: Vec<Node<'d>>,
+    /// Where a finding on anything that holds one of them would be.
+    around: OnceCell<FxHashSet<Span>>,
+}
 
 impl<'d> Scalars<'d> {
     /// Whether the finding is on one of these values, or is a CEL rule that may have read one.
     fn explain(&self, text: &str, found: &Diagnostic) -> bool {
-        let mut around = self.0.iter().flat_map(|value| value.ancestors());
         self.get(found.span).is_some()
             || (found.rule == Rule::FailedRule
-                && around.any(|node| Place::from(node).span(text) == found.span))
+                && self.around.get_or_init(|| self.places_around(text)).contains(&found.span))
+    }
+
+    fn places_around(&self, text: &str) -> FxHashSet<Span> {
+        let (mut seen, mut places) = (FxHashSet::default(), FxHashSet::default());
+        for value in &self.values {
+            let unseen = value.ancestors().take_while(|node| seen.insert(node.id()));
+            places.extend(unseen.map(|node| Place::from(node).span(text)));
+        }
+        places
     }
 
     /// The value that `span` starts in.
     pub fn get(&self, span: Span) -> Option<Node<'d>> {
-        let after = self.0.partition_point(|value| value.span().start() <= span.start());
-        self.0[..after].last().copied().filter(|value| span.start() < value.span().end())
+        let after = self.values.partition_point(|value| value.span().start() <= span.start());
+        self.values[..after].last().copied().filter(|value| span.start() < value.span().end())
     }
 }
 
@@ -159,5 +184,5 @@ pub(super) fn scalars<'d>(root: Node<'d>, is_wanted: impl Fn(&str) -> bool) -> S
         }
     }
     found.sort_unstable_by_key(|value| value.span());
-    Scalars(found)
+    Scalars { values: found, around: OnceCell::new() }
 }

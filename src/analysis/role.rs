@@ -33,6 +33,7 @@ pub enum Skip {
     DisabledPatch,
     ToolSettings,
     Encrypted,
+    BrokenLink,
 }
 
 impl Skip {
@@ -47,6 +48,7 @@ impl Skip {
             Self::DisabledPatch => "it is a patch that its kustomization has commented out",
             Self::ToolSettings => "it configures a tool, and is never sent to a cluster",
             Self::Encrypted => "SOPS has encrypted its kind",
+            Self::BrokenLink => "it is a link that leads to no file",
         }
     }
 }

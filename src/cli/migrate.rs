@@ -50,7 +50,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut session =
         Session { global, arguments, survey: &survey, log: prose::stderr(global), tally: Tally::default() };
     found.failures.iter().for_each(|failure| session.fail(failure));
-    for input in survey.inputs.iter() {
+    for input in survey.inputs.iter().filter(|input| !input.is_stray_link()) {
         match session.migrate(input) {
             Err(error) if error.is::<OutputError>() => return Err(error),
             Err(error) => session.fail(&format!("{error:#}")),

@@ -34,6 +34,12 @@ impl Input {
         if self.is_stdin() { "<stdin>".into() } else { self.path.to_string_lossy().into_owned() }
     }
 
+    /// Whether it is a link to nothing that a folder happens to hold, such as an editor's lock.
+    pub fn is_stray_link(&self) -> bool {
+        let leads_nowhere = |error: io::Error| error.kind() != io::ErrorKind::PermissionDenied;
+        !self.is_named && self.path.is_symlink() && self.path.metadata().is_err_and(leads_nowhere)
+    }
+
     pub fn read(&self) -> io::Result<Arc<Contents>> {
         if let Some(contents) = self.piped.get() {
             return Ok(contents.clone());
@@ -98,7 +104,7 @@ fn walk(folder: &Path, excluded: Option<&Gitignore>, found: &mut Discovered) {
     found.inputs[first..].sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
 }
 
-/// Links to folders are not followed, so there can be no loop. A dangling link fails when it is read.
+/// Links to folders are not followed, so there can be no loop. A dangling link is kept, to be counted as skipped.
 fn is_file(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| {
         kind.is_file() || (kind.is_symlink() && entry.path().metadata().map_or(true, |to| to.is_file()))

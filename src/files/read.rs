@@ -10,8 +10,10 @@ pub const MAX_INPUT_BYTES: u64 = 512 * 1024 * 1024;
 /// A file's text, with what it takes to write the same bytes back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Contents {
-    /// Without a byte order mark, and with line endings as they are.
+    /// Without a byte order mark, and with line endings as they are unless `has_cr_endings`.
     pub text: String,
+    /// Whether the file's lines end in CR alone. In the text they end in LF.
+    pub has_cr_endings: bool,
     /// The encoding that a byte order mark named. Without one the file is UTF-8.
     pub marked_as: Option<&'static Encoding>,
     /// Whether invalid bytes became U+FFFD, as they do in kubectl. Saving the text would then lose them.
@@ -27,8 +29,25 @@ impl Contents {
             Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
             text => text.into_owned(),
         };
-        Self { text, marked_as, is_lossy }
+        let has_cr_endings = !text.contains('\n') && text.contains('\r') && is_one_document(&text);
+        let text = if has_cr_endings { text.replace('\r', "\n") } else { text };
+        Self { text, has_cr_endings, marked_as, is_lossy }
     }
+
+    /// `text`, edited from these contents, with the file's own line endings.
+    pub(super) fn with_own_endings<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.has_cr_endings && is_one_document(text) {
+            text.replace('\n', "\r").into()
+        } else {
+            text.into()
+        }
+    }
+}
+
+/// kubectl finds `---` only between LFs, so only a text with none to find means the same with CR as with LF.
+fn is_one_document(text: &str) -> bool {
+    let lines = text.split(['\r', '\n']).skip_while(|line| line.is_empty() || line.starts_with('#'));
+    !text.starts_with("---") && !lines.skip(1).any(|line| line.starts_with("---"))
 }
 
 pub fn read_file(path: &Path) -> io::Result<Contents> {

@@ -58,7 +58,8 @@ pub fn save(path: &Path, text: &str, read: &Contents, replacing: Replacing) -> R
         (Some(_), Replacing::Nothing) => return Err(SaveError::Exists),
         (Some(metadata), _) => ensure_writable(&target, metadata)?,
     }
-    let draft = write_beside(&target, &encode(text, read.marked_as), existing.as_ref())?;
+    let text = read.with_own_endings(text);
+    let draft = write_beside(&target, &encode(&text, read.marked_as), existing.as_ref())?;
     // Looking last leaves another writer the least time to slip in.
     if replacing == Replacing::WhatWasRead && read_file(&target)? != *read {
         return Err(SaveError::Changed);
@@ -148,7 +149,8 @@ mod tests {
 
     #[test]
     fn the_encoding_and_its_mark_are_kept() {
-        let cases: [(&[u8], &[u8]); 4] = [
+        let cases: [(&[u8], &[u8]); 5] = [
+            (b"a\rb\r", b"\xc3\xa9\rb\r"),
             (b"a\r\n", b"\xc3\xa9\r\n"),
             (b"\xef\xbb\xbfa", b"\xef\xbb\xbf\xc3\xa9"),
             (b"\xff\xfea\0", b"\xff\xfe\xe9\0"),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ignore::WalkBuilder;
 use rayon::prelude::*;
 
+use super::discover::has_manifest_extension;
 use super::read_file;
 use crate::schema::import::{Part, Reader, SchemaFile, kinds_of, sure_names};
 use crate::schema::{Catalog, Origin, Precedence, Release, SchemaError, Unread};
@@ -84,15 +85,13 @@ pub fn files_at(path: &Path) -> Result<Vec<PathBuf>, SchemaError> {
     if !path.metadata().map_err(|error| unreadable(path, &error))?.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let is_schema = |path: &Path| {
-        path.extension().is_some_and(|ending| {
-            ["json", "yaml", "yml"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-        })
-    };
     let mut files = Vec::new();
     for entry in WalkBuilder::new(path).standard_filters(false).hidden(true).follow_links(true).build() {
         match entry {
-            Ok(entry) if entry.file_type().is_some_and(|ty| ty.is_file()) && is_schema(entry.path()) => {
+            Ok(entry)
+                if entry.file_type().is_some_and(|ty| ty.is_file())
+                    && has_manifest_extension(entry.path()) =>
+            {
                 files.push(entry.into_path());
             }
             // A link that loops or leads nowhere holds no schema.

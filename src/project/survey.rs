@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
-use crate::analysis::{Checker, Facts, Offers, Outcome, Policy, Role, Terms};
+use crate::analysis::{Checker, Facts, Offers, Outcome, Policy, Role, Skip, Terms};
 use crate::files::Input;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
@@ -136,6 +136,9 @@ impl Survey {
         }
         let contents = match input.read() {
             Ok(contents) => contents,
+            Err(_) if input.is_stray_link() => {
+                return unchecked(Ok(("", Outcome::skipped(Skip::BrokenLink))));
+            }
             Err(error) => return unchecked(Err(error)),
         };
         let text = &contents.text;

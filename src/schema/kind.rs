@@ -18,6 +18,8 @@ pub struct Kind {
     pub is_served_by_default: bool,
     /// Whether `status` is a subresource, which the server ignores on create. Only CRDs say.
     pub has_status_subresource: bool,
+    /// Whether its source leaves out its defaults, as OpenAPI v2 does for a CRD.
+    pub hides_defaults: bool,
     pub scale: Option<Scale>,
     /// The length of its CRD's document, which tends to grow from one edition to the next.
     pub definition_size: usize,
@@ -117,6 +119,7 @@ impl Kind {
             is_namespaced: true,
             is_served_by_default: true,
             has_status_subresource: false,
+            hides_defaults: false,
             scale: None,
             definition_size: 0,
             deprecation: None,

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use super::{Context, Diagnostic, Findings, Related, Rule, Severity, custom, identity, walk};
 use crate::schema::Catalog;
-use crate::text::Span;
 use crate::text::words::quoted;
-use crate::yaml::{Document, Object, Oddity, SyntaxCause, SyntaxError};
+use crate::text::{Span, line_around};
+use crate::yaml::{self, Document, Object, Oddity, SyntaxCause, SyntaxError};
 
 /// A List with fewer items than this is checked faster than threads can share it out.
 const MANY_OBJECTS: usize = 256;
@@ -83,6 +83,10 @@ fn warn_of(text: &str, oddity: Oddity) -> Diagnostic {
                 fix,
                 ..Diagnostic::new(Severity::Warning, Rule::DuplicateKey, again, message)
             }
+        }
+        Oddity::UnreadText(span) if yaml::has_cr_separator(line_around(text, span.start()).of(text)) => {
+            let message = format!("kubectl ignores everything from here: {}", yaml::CR_ENDINGS);
+            Diagnostic::new(Severity::Warning, Rule::UnreadText, span, message)
         }
         Oddity::UnreadText(span) => Diagnostic::new(
             Severity::Warning,

@@ -9,6 +9,8 @@ pub struct Quantity {
 }
 
 const NANOS_IN_ONE: i128 = 1_000_000_000;
+/// Whole, as any amount that large is.
+const LARGEST: i128 = i128::MAX / NANOS_IN_ONE * NANOS_IN_ONE;
 
 impl Quantity {
     pub const ZERO: Self = Self { nanos: 0 };
@@ -76,7 +78,7 @@ fn nanos(whole: &str, fraction: &str, power_of_ten: i64, power_of_two: u32) -> i
     let amount = (digits + u128::from(has_more)) << power_of_two;
     let factor = u32::try_from(exponent.abs()).map_or(u128::MAX, |power| 10u128.saturating_pow(power));
     let scaled = if exponent < 0 { amount.div_ceil(factor) } else { amount.saturating_mul(factor) };
-    i128::try_from(scaled).unwrap_or(i128::MAX)
+    i128::try_from(scaled).unwrap_or(i128::MAX).min(LARGEST)
 }
 
 #[cfg(test)]
@@ -96,6 +98,7 @@ mod tests {
         for (a, b) in same {
             assert_eq!(Quantity::parse(a).unwrap(), Quantity::parse(b).unwrap(), "{a}");
         }
+        assert!(Quantity::parse("1e400").unwrap().is_whole());
         assert!(Quantity::parse("-1m").unwrap() < Quantity::ZERO);
         assert!(Quantity::parse("9e999999999").unwrap() > Quantity::parse("8Ei").unwrap());
     }

@@ -8,6 +8,8 @@ use crate::yaml::{Node, Value};
 
 /// From this release, a null in a custom resource counts as unset unless its field is nullable.
 const NULLS_DROPPED_SINCE: u16 = 20;
+/// From this release the server refuses unknown fields. Before, only kubectl did.
+const STRICT_SINCE: u16 = 25;
 
 /// Reports what the server could not decode, and gives the values that its rules then apply to.
 pub(super) fn check_structure<'d>(cx: &mut Context<'d>, kind: &Kind, schema: Schema) -> TypedValues<'d> {
@@ -133,7 +135,7 @@ impl<'w, 'c, 'd, 'g> Walk<'w, 'c, 'd, 'g> {
     }
 
     fn unknown(&mut self, entry: Node<'d>, schema: Schema<'g>) {
-        if self.is_lenient {
+        if self.is_lenient || self.is_in_unpublished_metadata() {
             let advice =
                 closest(entry.key(), schema.field_names()).map(|meant| format!("; did you mean `{meant}`?"));
             let message = format!(
@@ -145,6 +147,16 @@ impl<'w, 'c, 'd, 'g> Walk<'w, 'c, 'd, 'g> {
         } else if !self.is_in_preserving_list() {
             unknown_field::report(self.cx, entry, &self.around);
         }
+    }
+
+    /// kubectl is told nothing of what lies under `x-kubernetes-preserve-unknown-fields`, so an old server
+    /// gets an embedded resource's metadata as it is written, and drops what it does not know.
+    fn is_in_unpublished_metadata(&self) -> bool {
+        let schemas = || self.around.iter().map(|&(_, schema)| schema);
+        self.cx.minor() < STRICT_SINCE
+            && schemas().next_back().is_some_and(Schema::is_go_type)
+            && schemas().skip(1).any(Schema::is_embedded_resource)
+            && schemas().any(Schema::preserves_unknown_fields)
     }
 
     /// `x-kubernetes-preserve-unknown-fields` on a list holds for its items.

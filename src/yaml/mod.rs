@@ -23,7 +23,7 @@ pub use node::{Node, Value};
 pub use object::Object;
 pub use scalar::{as_yaml_string, double_quoted, reads_as_string};
 pub use split::{Chunk, split};
-pub use syntax::{SyntaxCause, SyntaxError};
+pub use syntax::{CR_ENDINGS, SyntaxCause, SyntaxError, has_cr_separator};
 
 /// Reads one chunk of `text`. This always gives a document: a broken one holds what came before its error.
 pub fn parse(text: &str, chunk: Chunk) -> Document {
@@ -34,7 +34,7 @@ pub fn parse(text: &str, chunk: Chunk) -> Document {
         split::Syntax::Yaml => dialect::read(source, &mut builder),
         split::Syntax::BadSeparator => Err(syntax::bad_separator(source)),
     };
-    builder.finish(chunk.span, outcome.err())
+    builder.finish(chunk.span, outcome.err().map(|error| syntax::blame_line_endings(source, error)))
 }
 
 /// Reads every document of `text`, one at a time.

@@ -41,6 +41,19 @@ impl SyntaxError {
     }
 }
 
+/// Why a stream of documents that was saved with classic Mac line endings cannot be read.
+pub const CR_ENDINGS: &str =
+    "these lines end in CR alone, so kubectl cannot tell the documents apart; save the file with LF or CRLF";
+
+/// Whether `text` has a `---` that only a CR sets apart.
+pub fn has_cr_separator(text: &str) -> bool {
+    text.contains("\r---") || (text.starts_with("---\r") && !text.starts_with("---\r\n"))
+}
+
+pub(super) fn blame_line_endings(source: &str, error: SyntaxError) -> SyntaxError {
+    if has_cr_separator(source) { SyntaxError::new(error.span, CR_ENDINGS) } else { error }
+}
+
 pub(super) fn bad_separator(source: &str) -> SyntaxError {
     let message = "a line that starts with `---` separates documents, and only a comment may follow on it";
     SyntaxError::new(line_around(source, 0), message)

@@ -18,6 +18,7 @@ mod folder_view;
 mod history;
 mod history_views;
 mod keys_page;
+mod leniency;
 mod migrate;
 mod parsers;
 mod pod_rules;

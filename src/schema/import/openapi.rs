@@ -38,10 +38,12 @@ fn kind(reader: &Arc<Reader>, place: Place, names: Names, resources: &Resources)
     }
     let name = place.steps.last().cloned().unwrap_or_default();
     let is_from_crd = name == crd_definition_name(&names);
+    let hides_defaults = is_from_crd && document.get("swagger").is_some();
     let (resource, reader) = (resources.get(&key(&names)), reader.clone());
     let mut kind = Kind::described(names, Origin::OpenApi, reader.release, move || {
         load(&reader, place, &name, is_from_crd)
     });
+    kind.hides_defaults = hides_defaults;
     match resource.filter(|resource| !resource.plural.is_empty()) {
         Some(resource) => {
             kind.names.plural = resource.plural.clone().into();

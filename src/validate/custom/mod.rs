@@ -18,7 +18,8 @@ use self::instance::Instance;
 pub(super) use self::plan::default_of;
 pub use self::teaching::demands;
 pub(super) use self::validations::field_path;
-use super::{Context, Rule, key_of};
+use super::context::Caveat;
+use super::{Context, Rule, Severity, key_of};
 use crate::schema::{Kind, Origin, Schema};
 use crate::text::words::quoted;
 use crate::yaml::Node;
@@ -30,7 +31,7 @@ pub(super) const OPTIONAL_OLD_SELF_SINCE: u16 = 30;
 
 pub(super) fn check(cx: &mut Context, kind: &Kind, schema: Schema) {
     let root = Instance::root(cx.object.node, schema, kind.has_status_subresource);
-    check_instance(cx, root, kind.origin == Origin::Crd);
+    check_instance(cx, root, Some(kind));
     if let Some(scale) = &kind.scale {
         resource::check_scale(cx, root, scale);
     }
@@ -38,12 +39,13 @@ pub(super) fn check(cx: &mut Context, kind: &Kind, schema: Schema) {
 
 /// Checks a `default` in a CRD, which the server takes as it stands: no other default fills it in.
 pub(super) fn check_default(cx: &mut Context, default: Node, schema: Schema) {
-    check_instance(cx, Instance::verbatim(default, schema), true);
+    check_instance(cx, Instance::verbatim(default, schema), None);
 }
 
-fn check_instance(cx: &mut Context, root: Instance, is_crd: bool) {
+/// `kind` is `None` for a CRD's default.
+fn check_instance(cx: &mut Context, root: Instance, kind: Option<&Kind>) {
     let mut with_rules = Vec::new();
-    visit(cx, root, is_crd, &mut with_rules);
+    visit(cx, root, kind, &mut with_rules);
     if cx.minor() >= CEL_SINCE {
         // A rule on a value that has a fault would only fail because of it.
         with_rules.retain(|instance| cx.is_sound(instance.written()));
@@ -51,20 +53,26 @@ fn check_instance(cx: &mut Context, root: Instance, is_crd: bool) {
     }
 }
 
-fn visit<'a>(cx: &mut Context, instance: Instance<'a>, is_crd: bool, with_rules: &mut Vec<Instance<'a>>) {
+fn visit<'a>(
+    cx: &mut Context,
+    instance: Instance<'a>,
+    kind: Option<&Kind>,
+    with_rules: &mut Vec<Instance<'a>>,
+) {
     let Some(schema) = instance.schema.filter(|schema| !schema.is_go_type()) else { return };
     let plan = plan::Plan::of(schema);
     if instance.node.is_null() {
-        if is_crd && schema.is_nullable() {
+        if kind.is_none_or(|kind| kind.origin == Origin::Crd) && schema.is_nullable() {
             constraints::check_null(cx, instance, plan);
         }
         return;
     }
     for (_, child) in instance.children() {
-        visit(cx, child, is_crd, with_rules);
+        visit(cx, child, kind, with_rules);
     }
     if instance.node.is_map() {
-        plan.required.iter().for_each(|name| require(cx, instance, name));
+        let demand = if kind.is_some_and(|kind| kind.hides_defaults) { require_in_doubt } else { require };
+        plan.required.iter().for_each(|name| demand(cx, instance, name));
         if schema.is_embedded_resource() {
             resource::check_embedded(cx, instance);
         }
@@ -74,6 +82,14 @@ fn visit<'a>(cx: &mut Context, instance: Instance<'a>, is_crd: bool, with_rules:
     if !plan.validations.is_empty() {
         with_rules.push(instance);
     }
+}
+
+fn require_in_doubt(cx: &mut Context, object: Instance, name: &str) {
+    const DOUBT: &str = "it may have a default, which OpenAPI v2 leaves out; use the CRD or v3 to be sure";
+    let outer = (cx.ceiling, cx.caveat);
+    (cx.ceiling, cx.caveat) = (Severity::Warning, Some(Caveat::Text(DOUBT)));
+    require(cx, object, name);
+    (cx.ceiling, cx.caveat) = outer;
 }
 
 fn require(cx: &mut Context, object: Instance, name: &str) {
