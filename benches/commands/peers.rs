@@ -50,7 +50,7 @@ pub fn run(peers: &Peers, scratch: &Path) -> Result<()> {
             &format!("`explain` of {work}"),
             "kubectl",
             theirs.as_ref(),
-            &Call::kubescry(&words).cost(|| Ok(()))?,
+            &Call::kubescry(&format!("{words} --kube-version 1.34")).cost(|| Ok(()))?,
         );
         if work == "a field" {
             let frame = Call::kubescry("").with(inputs.join("one.yaml")).first_frame()?;

@@ -8,7 +8,9 @@ use serde_json::{Map, Value};
 
 use super::Target;
 use super::example::{Guidance, guidance};
-use crate::schema::{Api, Catalog, History, Kind, Origin, Release, Schema, SchemaError, is_deprecated};
+use crate::schema::{
+    Api, Catalog, Field, History, Kind, Lineage, Origin, Release, Schema, SchemaError, is_deprecated,
+};
 use crate::validate::{custom, rules};
 
 /// The text in here comes from schemas, so whoever prints it makes it inert.
@@ -61,37 +63,98 @@ pub struct AllowedValue {
 /// [`Description::required`], at less cost.
 pub fn is_required(release: Release, target: &Target) -> bool {
     let trail = target.trail();
-    let by_rules = |root| rules::lesson(release, target.kind.name(), root, &trail).is_required;
+    let by_rules = |root| rules::essentials(release, target.kind.name(), root, &trail).is_required;
     trail.last().is_some_and(|field| field.is_required) || target.kind.schema().is_ok_and(by_rules)
 }
 
 pub fn describe(release: Release, target: &Target) -> Result<Description, SchemaError> {
-    let (schema, trail) = (target.schema()?, target.trail());
-    let lesson = rules::lesson(release, target.kind.name(), target.kind.schema()?, &trail);
-    let keywords = schema.keywords();
-    let (description, meanings) = split_meanings(schema.description());
-    let values = match lesson.allowed {
-        Some(values) => values.iter().map(|&value| value.into()).collect(),
-        None => enum_values(schema).unwrap_or_default(),
-    };
-    Ok(Description {
-        type_label: schema.type_label(),
-        format: schema.format().into(),
-        required: is_required(release, target),
-        default: lesson.default.map(String::from).or_else(|| keywords.get("default").map(plain)),
-        allowed: values
-            .into_iter()
-            .map(|value| AllowedValue { meaning: meaning(meanings, &value), value })
-            .collect(),
-        demands: [lesson.demands, custom::demands(schema)].concat(),
-        merging: merging(&keywords),
-        description: description.into(),
-        type_description: schema.innermost().type_description().into(),
-        history: target.history(),
-        deprecated: !trail.is_empty() && is_deprecated(schema),
-        notice: notice(release, &target.kind),
-        guidance: trail.is_empty().then(|| guidance(&target.kind)).flatten(),
-    })
+    Ok(Describer::at(release, target)?.describe())
+}
+
+/// Describes one field after another on a walk through a kind, without starting from its root each time.
+pub struct Describer<'k> {
+    release: Release,
+    kind: &'k Kind,
+    root: Schema<'k>,
+    trail: Vec<Field<'k>>,
+    /// Of the owner of each field in the trail, and then of the last field if that has been asked for.
+    lineages: Vec<Lineage>,
+}
+
+impl<'k> Describer<'k> {
+    pub fn at(release: Release, target: &'k Target) -> Result<Self, SchemaError> {
+        let kind = &*target.kind;
+        let mut describer =
+            Self { release, kind, root: kind.schema()?, trail: Vec::new(), lineages: Vec::new() };
+        target.trail().into_iter().for_each(|field| describer.enter(field));
+        Ok(describer)
+    }
+
+    pub fn schema(&self) -> Schema<'k> {
+        self.trail.last().map_or(self.root, |field| field.schema)
+    }
+
+    /// Moves to one of the fields of [`Describer::schema`].
+    pub fn enter(&mut self, field: Field<'k>) {
+        if self.lineages.len() == self.trail.len() {
+            let outer = self.lineages.last().zip(self.trail.last());
+            self.lineages
+                .push(outer.map_or_else(|| Lineage::of(self.kind), |(outer, here)| outer.descend(here.name)));
+        }
+        self.trail.push(field);
+    }
+
+    pub fn leave(&mut self) {
+        self.trail.pop();
+        self.lineages.truncate(self.trail.len() + 1);
+    }
+
+    /// Only what fits on one line of a listing: the type, the marks, the values and the history.
+    pub fn outline(&self) -> Description {
+        let schema = self.schema();
+        let lesson = rules::essentials(self.release, self.kind.name(), self.root, &self.trail);
+        let values = match lesson.allowed {
+            Some(values) => values.iter().map(|&value| value.into()).collect(),
+            None => enum_values(schema).unwrap_or_default(),
+        };
+        Description {
+            type_label: schema.type_label(),
+            format: schema.format().into(),
+            required: lesson.is_required || self.trail.last().is_some_and(|field| field.is_required),
+            default: lesson
+                .default
+                .map(String::from)
+                .or_else(|| schema.keyword("default").as_ref().map(plain)),
+            allowed: values.into_iter().map(|value| AllowedValue { value, meaning: String::new() }).collect(),
+            history: self.history(),
+            deprecated: !self.trail.is_empty() && is_deprecated(schema),
+            ..Description::default()
+        }
+    }
+
+    pub fn describe(&self) -> Description {
+        let (schema, mut outline) = (self.schema(), self.outline());
+        let lesson = rules::lesson(self.release, self.kind.name(), self.root, &self.trail);
+        let (description, meanings) = split_meanings(schema.description());
+        outline.allowed.iter_mut().for_each(|allowed| allowed.meaning = meaning(meanings, &allowed.value));
+        Description {
+            demands: [lesson.demands, custom::demands(schema)].concat(),
+            merging: merging(&schema.keywords()),
+            description: description.into(),
+            type_description: schema.innermost().type_description().into(),
+            notice: notice(self.release, self.kind),
+            guidance: self.trail.is_empty().then(|| guidance(self.kind)).flatten(),
+            ..outline
+        }
+    }
+
+    fn history(&self) -> History {
+        match self.trail.last() {
+            Some(field) => self.lineages[self.trail.len() - 1].history_of(field.name),
+            None if self.kind.origin == Origin::Bundled => Api::of(self.kind).history(),
+            None => History::default(),
+        }
+    }
 }
 
 fn notice(release: Release, kind: &Kind) -> Option<String> {
@@ -102,6 +165,9 @@ fn notice(release: Release, kind: &Kind) -> Option<String> {
             .map(|words| if words.is_empty() { "deprecated".into() } else { words });
     }
     let api = Api::of(kind);
+    if api.in_release(release).is_some_and(|here| api.is_settled(here)) {
+        return None;
+    }
     let catalog = bundled_catalog(release);
     let notice = api.notice(catalog, api.standing(catalog)?);
     let is_foreign = catalog.find(&kind.api_version(), kind.name()).is_none();
@@ -122,10 +188,7 @@ fn plain(value: &Value) -> String {
 
 /// The values that the schema lists for a field, or for its items.
 pub(super) fn enum_values(schema: Schema) -> Option<Vec<String>> {
-    let listed = |schema: Schema| {
-        let keywords = schema.has_keywords().then(|| schema.keywords())?;
-        Some(keywords.get("enum")?.as_array()?.iter().map(plain).collect())
-    };
+    let listed = |schema: Schema| Some(schema.keyword("enum")?.as_array()?.iter().map(plain).collect());
     listed(schema).or_else(|| listed(schema.innermost()))
 }
 

@@ -26,7 +26,7 @@ mod target;
 pub use between::{Facts, Offers};
 pub use checked::Checked;
 pub use complete::{Completion, complete, word_at};
-pub use describe::{AllowedValue, Description, describe, is_required};
+pub use describe::{AllowedValue, Describer, Description, describe, is_required};
 pub use diagnose::{Checker, Outcome, Policy, Terms, diagnose};
 pub use diff::{Change, Diff, FieldChange, KindChange, TypeChanges, diff};
 pub use digest::{Brief, Digest};

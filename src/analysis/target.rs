@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::kinds::nearest_first;
-use crate::schema::{Api, Catalog, Field, History, Kind, Origin, Release, Schema, SchemaError};
+use crate::schema::{Api, Catalog, Field, History, Kind, Schema, SchemaError};
 use crate::text::words::{any_of, closest, quoted};
 
 /// A place in a kind's schema. Lists and maps take no step: `containers.image` is a container's image.
@@ -67,15 +67,6 @@ impl Target {
         let kind = kind.unwrap_or(&self.kind).clone();
         let path = self.path[..trail(&kind, &self.path).len()].to_vec();
         Self { kind, path }
-    }
-
-    /// When the field, or else the kind's API version, came and went. Imported kinds have no history.
-    pub fn history(&self) -> History {
-        match self.path.as_slice() {
-            _ if self.kind.origin != Origin::Bundled => History::default(),
-            [] => Api::of(&self.kind).history(),
-            path => field_history(&self.kind, path),
-        }
     }
 
     /// Follows field names in any case.
@@ -157,14 +148,6 @@ fn way_down(top: Schema, name: &str) -> Option<String> {
 
 fn steps(fields: &str) -> impl Iterator<Item = &str> {
     fields.split('.').map(|step| step.split('[').next().unwrap_or(step)).filter(|step| !step.is_empty())
-}
-
-/// Goes by the path and not by the owning type, because types are renamed and a field arrives with its parent.
-fn field_history(kind: &Kind, path: &[String]) -> History {
-    History::of_field(Release::all().filter_map(|release| {
-        let same = Api::of(kind).in_release(release)?;
-        Some((release, trail(same, path).get(path.len() - 1).map(|field| field.schema)))
-    }))
 }
 
 /// What follows the kind's group, with or without its version, if `rest` starts with that.

@@ -9,8 +9,7 @@ use serde::Serialize;
 
 use super::global::Global;
 use super::prose::{self, CHANGED, FAINT, Output, REMOVED, STRONG, TYPE, styled, write_wrapped};
-use crate::analysis::{Description, Target, describe};
-use crate::schema::Release;
+use crate::analysis::{Describer, Description, Target};
 use crate::text::words::inert;
 
 #[derive(Args)]
@@ -58,14 +57,19 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let target = Target::parse(&catalog, &arguments.path, arguments.api_version.as_deref());
     catalog.failure()?;
     let target = target?;
-    let mut walk =
-        Walk { release: catalog.release(), is_recursive: arguments.recursive, around: Vec::new(), count: 0 };
+    let mut walk = Walk {
+        describer: Describer::at(catalog.release(), &target)?,
+        is_recursive: arguments.recursive,
+        is_outline: arguments.recursive && arguments.output == Output::Text,
+        around: Vec::new(),
+        count: 0,
+    };
     let page = Page {
         kube_version: catalog.release().to_string(),
         api_version: target.kind.api_version(),
         kind: target.kind.name(),
         path: target.path.join("."),
-        entry: walk.entry(&target)?,
+        entry: walk.entry(target.path.last().map_or(target.kind.name(), String::as_str))?,
     };
     prose::print(global, arguments.output, &page, |out| {
         write_page(out, &target, &page.entry, arguments.recursive)
@@ -73,16 +77,18 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-struct Walk {
-    release: Release,
+struct Walk<'k> {
+    describer: Describer<'k>,
     is_recursive: bool,
+    /// Whether each field gets one line and no description.
+    is_outline: bool,
     /// The types that the walk is inside.
     around: Vec<usize>,
     count: usize,
 }
 
-impl Walk {
-    fn entry(&mut self, target: &Target) -> anyhow::Result<Entry> {
+impl Walk<'_> {
+    fn entry(&mut self, name: &str) -> anyhow::Result<Entry> {
         // Types that refer to each other can make a small schema into an endless listing.
         const MOST_FIELDS: usize = 100_000;
         const DEEPEST: usize = 100;
@@ -91,10 +97,14 @@ impl Walk {
             self.count <= MOST_FIELDS && self.around.len() <= DEEPEST,
             "there are too many fields to list; name a field further down, or leave out --recursive"
         );
-        let schema = target.schema()?.innermost();
+        let schema = self.describer.schema().innermost();
         let mut entry = Entry {
-            name: target.path.last().cloned().unwrap_or_else(|| target.kind.name().into()),
-            about: describe(self.release, target)?,
+            name: name.into(),
+            about: if self.is_outline && !self.around.is_empty() {
+                self.describer.outline()
+            } else {
+                self.describer.describe()
+            },
             recursive: self.is_recursive && self.around.contains(&schema.type_id()),
             fields: Vec::new(),
         };
@@ -103,10 +113,11 @@ impl Walk {
         }
         if self.around.is_empty() || (self.is_recursive && !entry.recursive) {
             self.around.push(schema.type_id());
-            for name in schema.field_names() {
-                let mut inner = target.clone();
-                inner.path.push(name.into());
-                entry.fields.push(self.entry(&inner)?);
+            entry.fields.reserve_exact(schema.fields().len());
+            for field in schema.fields() {
+                self.describer.enter(field);
+                entry.fields.push(self.entry(field.name)?);
+                self.describer.leave();
             }
             self.around.pop();
         }
@@ -169,10 +180,15 @@ fn title(entry: &Entry) -> String {
     notes.extend(about.default.iter().map(|value| format!("default {value}")));
     notes.extend(about.history_phrases());
     notes.extend(entry.recursive.then(|| "recursive".into()));
-    let mut parts = vec![styled(STRONG, &entry.name), styled(TYPE, &format!("<{}>", about.type_label))];
-    parts.extend(about.required.then(|| styled(REMOVED, "-required-")));
-    parts.extend((!notes.is_empty()).then(|| styled(FAINT, &format!("({})", notes.join(", ")))));
-    parts.join(" ")
+    let mut title =
+        format!("{STRONG}{}{STRONG:#} {TYPE}<{}>{TYPE:#}", inert(&entry.name), inert(&about.type_label));
+    if about.required {
+        title += &format!(" {REMOVED}-required-{REMOVED:#}");
+    }
+    if !notes.is_empty() {
+        title += &format!(" {FAINT}({}){FAINT:#}", inert(&notes.join(", ")));
+    }
+    title
 }
 
 fn write_allowed(out: &mut dyn Write, about: &Description) -> io::Result<()> {

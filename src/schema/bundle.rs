@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use zerocopy::{FromBytes, Immutable};
 
 use super::tables::{KindRecord, Run};
-use super::{Graph, Kind, Names, Release};
+use super::{Api, Graph, Kind, Names, Release, Schema};
 
 pub(super) struct Entry {
     pub minor: u16,
@@ -41,12 +41,30 @@ pub(super) fn graph(release: Release) -> &'static Graph {
     &GRAPHS[release.index]
 }
 
+fn kind_records(release: Release) -> &'static [KindRecord] {
+    &records(KINDS)[RELEASES[release.index].kinds.clone()]
+}
+
+/// The place of `api` in [`kinds`], found without building them. The data files list kinds in this order.
+pub(super) fn position(release: Release, api: Api) -> Option<usize> {
+    let text = |run| graph(release).text(run);
+    let api_of = |kind: &KindRecord| Api {
+        group: text(kind.group),
+        version: text(kind.version),
+        kind: text(kind.name),
+    };
+    kind_records(release).binary_search_by(|kind| api_of(kind).cmp(&api)).ok()
+}
+
+pub(super) fn schema(release: Release, api: Api) -> Option<Schema<'static>> {
+    graph(release).schema(kind_records(release)[position(release, api)?].node.get())
+}
+
 pub(super) fn kinds(release: Release) -> &'static [Arc<Kind>] {
     static KINDS_BY_RELEASE: [OnceLock<Vec<Arc<Kind>>>; RELEASES.len()] =
         [const { OnceLock::new() }; RELEASES.len()];
     KINDS_BY_RELEASE[release.index].get_or_init(|| {
-        let records = &records::<KindRecord>(KINDS)[RELEASES[release.index].kinds.clone()];
-        records.iter().filter_map(|record| kind(graph(release), record)).map(Arc::new).collect()
+        kind_records(release).iter().filter_map(|record| kind(graph(release), record)).map(Arc::new).collect()
     })
 }
 

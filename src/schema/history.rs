@@ -1,11 +1,12 @@
 //! When a field was added, deprecated and removed, worked out from the bundle on demand.
 
 use std::fmt;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 use serde::{Serialize, Serializer};
 
-use super::{Graph, Release, Schema};
+use super::{Api, Graph, Kind, Origin, Release, Schema, bundle};
 
 /// The release in which something happened. One that falls where a release is not bundled has two candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,18 +64,52 @@ pub struct History {
     pub removed: Option<Moment>,
 }
 
+/// One place in a kind, as each bundled release that serves the kind has it. It goes by the path and not
+/// by the owning type, because types are renamed and a field arrives with its parent.
+#[derive(Clone)]
+pub struct Lineage(Vec<(Release, Option<Schema<'static>>)>);
+
+impl Lineage {
+    /// Imported kinds have none.
+    pub fn of(kind: &Kind) -> Self {
+        let releases = Release::all().filter(|_| kind.origin == Origin::Bundled);
+        Self(
+            releases
+                .filter_map(|release| Some((release, Some(bundle::schema(release, Api::of(kind))?))))
+                .collect(),
+        )
+    }
+
+    /// The place that holds the fields of the field `name`.
+    pub fn descend(&self, name: &str) -> Self {
+        let inner = |owner: Option<Schema<'static>>| Some(owner?.field(name)?.schema.innermost());
+        Self(self.0.iter().map(|&(release, owner)| (release, inner(owner))).collect())
+    }
+
+    pub fn history_of(&self, name: &str) -> History {
+        // Releases share a definition that did not change, and only the first of them has news.
+        let changes =
+            self.0.chunk_by(|a, b| a.1.map(Schema::type_id) == b.1.map(Schema::type_id)).map(|same| same[0]);
+        History::of_field(
+            changes
+                .map(|(release, owner)| (release, owner.and_then(|owner| Some(owner.field(name)?.schema)))),
+        )
+    }
+}
+
 impl History {
     /// From what each release that has a field's owner says of the field, oldest first.
-    pub fn of_field<'g>(sightings: impl IntoIterator<Item = (Release, Option<Schema<'g>>)>) -> Self {
+    fn of_field<'g>(sightings: impl IntoIterator<Item = (Release, Option<Schema<'g>>)>) -> Self {
         let mut history = Self::default();
         let mut before: Option<Option<bool>> = None;
         let mut last_read = None;
         for (release, field) in sightings {
-            // Releases share a definition that did not change, and then its description need not be read again.
-            if before.is_some() && field.map(Schema::id) == last_read {
+            // Equal descriptions are stored once, and need not be read again.
+            let description = field.map(|field| field.description().as_ptr());
+            if before.is_some() && description == last_read {
                 continue;
             }
-            last_read = field.map(Schema::id);
+            last_read = description;
             let now = field.map(is_deprecated);
             let moment = Moment::leading_to(release);
             match (before, now) {
@@ -141,10 +176,8 @@ pub fn is_deprecated(field: Schema) -> bool {
     ];
     let description = field.description();
     // A field's history reads its description in every release, and few have the word at all.
-    if ["eprecated", "DEPRECATED"]
-        .iter()
-        .all(|word| memmem::find(description.as_bytes(), word.as_bytes()).is_none())
-    {
+    static WORDS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["eprecated", "DEPRECATED"].map(Finder::new));
+    if WORDS.iter().all(|word| word.find(description.as_bytes()).is_none()) {
         return false;
     }
     let own = description.split("Possible enum values:").next().unwrap_or(description);

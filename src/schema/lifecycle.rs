@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::history::{History, Moment};
 use super::kind::version_priority;
-use super::{Catalog, Kind, Origin, Release, group_and_version};
+use super::{Catalog, Kind, Origin, Release, bundle, group_and_version};
 use crate::text::words::quoted;
 
 /// One API version of a built-in kind, which any number of the bundled releases may have.
@@ -59,19 +59,6 @@ static DECLARED: LazyLock<FxHashMap<Api<'static>, Declared>> = LazyLock::new(|| 
         .collect()
 });
 
-/// A kind in the first or the last bundled release that has it.
-type Sighting = (Release, &'static Arc<Kind>);
-
-static FIRST_AND_LAST: LazyLock<FxHashMap<Api<'static>, [Sighting; 2]>> = LazyLock::new(|| {
-    let mut seen = FxHashMap::default();
-    for release in Release::all() {
-        for kind in Catalog::bundled_kinds(release) {
-            seen.entry(Api::of(kind)).or_insert([(release, kind); 2])[1] = (release, kind);
-        }
-    }
-    seen
-});
-
 /// What to do about kinds that have no successor of the same name.
 const ADVICE: &[(&str, &str)] = &[
     ("AuditSink", "give the API server an audit policy and a webhook backend instead"),
@@ -116,19 +103,20 @@ impl<'a> Api<'a> {
     /// Its schema in the bundled release that is nearest to `release`, which itself lacks it.
     pub fn nearest_to(self, release: Release) -> Option<(Release, &'static Arc<Kind>)> {
         let [first, last] = self.first_and_last()?;
-        Some(if release < first.0 { first } else { last })
+        let nearest = if release < first { first } else { last };
+        Some((nearest, self.in_release(nearest)?))
     }
 
     /// Its schema in one bundled release.
     pub fn in_release(self, release: Release) -> Option<&'static Arc<Kind>> {
-        // The data files list kinds in this order.
-        let kinds = Catalog::bundled_kinds(release);
-        kinds.get(kinds.binary_search_by(|kind| Api::of(kind).cmp(&self)).ok()?)
+        let position = bundle::position(release, self)?;
+        Catalog::bundled_kinds(release).get(position)
     }
 
     /// Every API that any bundled release has, each in the last release that does.
     pub fn all_kinds() -> impl Iterator<Item = &'static Arc<Kind>> {
-        FIRST_AND_LAST.values().map(|[_, last]| last.1)
+        let mut seen = FxHashSet::default();
+        Release::all().rev().flat_map(Catalog::bundled_kinds).filter(move |kind| seen.insert(Api::of(kind)))
     }
 
     /// The APIs of a kind, named in any case, that upstream has had. The oldest have no bundled schema.
@@ -140,8 +128,8 @@ impl<'a> Api<'a> {
 
     pub fn history(self) -> History {
         let (declared, bundled) = (self.declared(), self.first_and_last());
-        let first_seen = bundled.and_then(|[first, _]| Moment::leading_to(first.0));
-        let gone = bundled.and_then(|[_, last]| Moment::after(last.0));
+        let first_seen = bundled.and_then(|[first, _]| Moment::leading_to(first));
+        let gone = bundled.and_then(|[_, last]| Moment::after(last));
         // Upstream's plans give way to what the releases show, and settle what falls between two of them.
         let added = match (declared.introduced, first_seen) {
             (Some(declared), Some(seen)) if !seen.allows(declared) => Some(seen),
@@ -243,9 +231,11 @@ impl<'a> Api<'a> {
         DECLARED.get(&self).copied().unwrap_or_default()
     }
 
-    fn first_and_last(self) -> Option<[Sighting; 2]> {
+    fn first_and_last(self) -> Option<[Release; 2]> {
         let may_be_built_in = !self.group.contains('.') || self.group.ends_with(".k8s.io");
-        may_be_built_in.then(|| FIRST_AND_LAST.get(&self).copied())?
+        let having =
+            || Release::all().filter(|&release| may_be_built_in && bundle::position(release, self).is_some());
+        Some([having().next()?, having().next_back()?])
     }
 }
 

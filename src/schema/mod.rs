@@ -14,7 +14,7 @@ mod tables;
 
 pub use catalog::{Catalog, Precedence, Unread};
 pub use graph::Graph;
-pub use history::{History, Moment, is_deprecated};
+pub use history::{History, Lineage, Moment, is_deprecated};
 pub use kind::{Kind, Origin, Scale, SchemaError};
 pub use lifecycle::{Api, Standing};
 pub use names::{Guess, Names, group_and_version};

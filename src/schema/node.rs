@@ -2,6 +2,7 @@ use serde_json::{Map, Value};
 
 use super::graph::{Graph, range};
 use super::tables::{FieldRecord, NodeRecord, Type, flag};
+use crate::text::same_bytes;
 
 /// One place in a schema. A `$ref` is followed already: the structure is that of its target,
 /// and the description is that of the place.
@@ -72,7 +73,8 @@ impl<'g> Schema<'g> {
 
     /// The last part of [`Schema::type_name`].
     pub fn short_type_name(self) -> &'g str {
-        self.type_name().rsplit('.').next().unwrap_or_default()
+        let name = self.type_name();
+        &name[name.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
     }
 
     /// The type as `kubectl explain` writes it: `integer`, `[]Container`, `map[string]string`.
@@ -125,7 +127,7 @@ impl<'g> Schema<'g> {
         // Comparing lengths first beats a binary search on all but the widest objects.
         let record = if records.len() <= FEW {
             records.iter().find(|field| {
-                field.name.len.get() as usize == name.len() && name_of(field) == name.as_bytes()
+                field.name.len.get() as usize == name.len() && same_bytes(name_of(field), name.as_bytes())
             })
         } else {
             records.binary_search_by(|field| name_of(field).cmp(name.as_bytes())).ok().map(|at| &records[at])
@@ -182,6 +184,12 @@ impl<'g> Schema<'g> {
             keywords.extend(parse(self.site));
         }
         keywords
+    }
+
+    /// One of [`Schema::keywords`], at little cost when it is absent.
+    pub fn keyword(self, name: &str) -> Option<Value> {
+        let mentions = |record: Record| record.graph.text(record.node.keywords).contains(name);
+        (mentions(self.site) || mentions(self.target)).then(|| self.keywords().remove(name))?
     }
 
     /// What `make` derives from this place, made once and kept for as long as the graph lives.

@@ -16,7 +16,11 @@ pub struct LineIndex {
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let after_newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
-        Self { starts: std::iter::once(0).chain(after_newlines).collect() }
+        // Counting is far quicker than finding, and spares a large text's index the copies of growing.
+        let mut starts = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
+        starts.push(0);
+        starts.extend(after_newlines);
+        Self { starts }
     }
 
     pub fn count(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Text and places in it: spans, lines, edits and wording.
 
 mod blocks;
+mod bytes;
 mod edit;
 mod lines;
 mod span;
@@ -8,6 +9,7 @@ mod undo;
 pub mod words;
 
 pub use blocks::blocks;
+pub use bytes::{same_bytes, split_at_dot};
 pub use edit::{Edit, apply_edits, offset_after};
 pub use lines::{LineIndex, Position, line_around, margin, newline_at};
 pub use span::Span;

@@ -5,7 +5,8 @@ use std::fmt::Display;
 
 /// Replaces whatever a terminal would act on with a visible stand-in, one character for one.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    if text.chars().all(|c| inert_char(c) == c) {
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain || text.chars().all(|c| inert_char(c) == c) {
         text.into()
     } else {
         text.chars().map(inert_char).collect()

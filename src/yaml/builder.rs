@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::document::{Data, Document, Oddity, Stored, Style};
 use super::syntax::{SyntaxCause, SyntaxError};
-use crate::text::Span;
 use crate::text::words::quoted;
+use crate::text::{Span, same_bytes};
 
 pub const MAX_DEPTH: usize = 500;
 /// How many values the aliases of one document may stand for.
@@ -217,7 +217,7 @@ impl Builder {
         let repeats = |(at, entry): (usize, &Stored)| {
             entries[..at]
                 .iter()
-                .any(|earlier| earlier.key.len() == entry.key.len() && key(earlier) == key(entry))
+                .any(|earlier| earlier.key.len() == entry.key.len() && same_bytes(key(earlier), key(entry)))
         };
         if entries.len() <= FEW && !entries.iter().enumerate().any(repeats) {
             return;

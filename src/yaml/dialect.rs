@@ -46,7 +46,7 @@ fn read_guarded(source: &str, is_patched: bool, builder: &mut Builder) -> Built 
 
 fn without_risky_tags(source: &str) -> Option<String> {
     let (mut trial, mut from) = (Cow::Borrowed(source), 0);
-    while let Some(start) = source[from..].find('!').map(|at| from + at) {
+    while let Some(start) = memchr::memchr(b'!', &source.as_bytes()[from..]).map(|at| from + at) {
         let word = source[start..].split([' ', '\t', '\r', '\n']).next().unwrap_or_default();
         from = start + word.len();
         // A tag written out, such as `!<tag:yaml.org,2002:str>`, may hold commas.

@@ -1,7 +1,7 @@
 use std::fmt::{self, Write};
 
 use super::document::{Data, Document, Stored, Style};
-use crate::text::Span;
+use crate::text::{Span, same_bytes, split_at_dot};
 
 /// A value in a document. A value in a mapping also knows its key.
 ///
@@ -118,7 +118,7 @@ impl<'d> Node<'d> {
         }
         let strings = self.document.strings.as_bytes();
         let position = self.document.nodes[stored.content.range()].iter().position(|entry| {
-            entry.key.len() == key.len() && strings[entry.key.range()] == *key.as_bytes()
+            entry.key.len() == key.len() && same_bytes(&strings[entry.key.range()], key.as_bytes())
         })?;
         Some(Node::new(self.document, stored.content.start() + position))
     }
@@ -130,7 +130,11 @@ impl<'d> Node<'d> {
 
     /// [`Node::get`] along a dotted path, such as `spec.template.spec`.
     pub fn at(self, path: &str) -> Option<Node<'d>> {
-        path.split('.').try_fold(self, Node::get)
+        let (mut node, mut rest) = (self, path);
+        while let Some((step, further)) = split_at_dot(rest) {
+            (node, rest) = (node.get(step)?, further);
+        }
+        node.get(rest)
     }
 
     /// The string under `key`, or `""`, which the server cannot tell from an unset string.

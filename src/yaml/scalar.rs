@@ -27,7 +27,11 @@ fn number(text: &str) -> Option<Data> {
     if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") {
         return Some(Data::Float(f64::INFINITY));
     }
-    if text.contains('_') && !text.starts_with('.') {
+    // Most words that start with a digit, such as `100m` and `10.0.0.1/8`, show at once that they are no number.
+    if !text.bytes().all(|byte| byte.is_ascii_hexdigit() || b"+-._xXoO".contains(&byte)) {
+        return None;
+    }
+    if text.as_bytes().contains(&b'_') && !text.starts_with('.') {
         return digits(&text.replace('_', ""));
     }
     digits(text)

@@ -119,7 +119,7 @@ impl Request<'_> {
         schema.fields().filter(is_unset).map(move |field| {
             let mut trail = target.trail();
             trail.push(field);
-            let lesson = |root| rules::lesson(self.catalog.release(), target.kind.name(), root, &trail);
+            let lesson = |root| rules::essentials(self.catalog.release(), target.kind.name(), root, &trail);
             let is_root = target.path.is_empty();
             let description = field.schema.description();
             Completion {

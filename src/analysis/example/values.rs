@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{read, scalars};
 use crate::schema::{Field, Kind, Release, Schema, Type};
-use crate::validate::rules::{Lesson, lesson};
+use crate::validate::rules::{Lesson, essentials};
 use crate::yaml::{Document, Fragment, Node, Value};
 
 static SAMPLES: LazyLock<Document> =
@@ -48,7 +48,7 @@ impl<'k> Values<'k> {
     }
 
     fn lesson(&self, trail: &[Field]) -> Lesson {
-        lesson(self.release, self.kind.name(), self.root, trail)
+        essentials(self.release, self.kind.name(), self.root, trail)
     }
 
     fn walk(&self) -> Walk<'_, 'k> {

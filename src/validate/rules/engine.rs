@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::vocabulary::{Clause, Demand, key_bit, requires};
 use super::{demands, metadata};
 use crate::schema::Schema;
+use crate::text::{same_bytes, split_at_dot};
 use crate::validate::context::Caveat;
 use crate::validate::{Context, Severity};
 use crate::yaml::{Node, Value};
@@ -39,7 +40,10 @@ fn is_exemption(clause: &Clause) -> bool {
 /// The rules of a definition such as `io.k8s.api.core.v1.Pod`.
 fn attached_to(schema: Schema<'_>) -> impl Iterator<Item = &'static Attached> + use<'_> {
     let (package, name) = split_last(schema.type_name().strip_prefix("io.k8s.").unwrap_or_default());
-    let ends_in = |path: &str, scope: &str| path.strip_suffix(scope).is_some_and(|rest| rest.ends_with('.'));
+    let ends_in = |path: &str, scope: &str| {
+        let split = path.len().checked_sub(scope.len()).map(|at| path.as_bytes().split_at(at));
+        split.is_some_and(|(rest, end)| rest.last() == Some(&b'.') && same_bytes(end, scope.as_bytes()))
+    };
     let same_name = BY_TYPE.get(name).into_iter().flatten();
     same_name
         .filter(move |rules| ends_in(split_last(package).0, rules.scope) || ends_in(package, rules.scope))
@@ -62,12 +66,22 @@ pub(super) fn clauses_of(
 
 /// The values of one object that have rules, innermost first. The structural walk gathers them, and the
 /// rules run after it, when all that failed to decode is known.
-#[derive(Default)]
 pub(in crate::validate) struct TypedValues<'d> {
     finished: Vec<(Node<'d>, &'static [Clause])>,
     open: Vec<&'static [Clause]>,
     /// Values whose mistakes the server lets pass, with what comes of that.
     unenforced: FxHashMap<usize, &'static str>,
+}
+
+impl Default for TypedValues<'_> {
+    /// With room for a usual workload.
+    fn default() -> Self {
+        Self {
+            finished: Vec::with_capacity(48),
+            open: Vec::with_capacity(24),
+            unenforced: FxHashMap::default(),
+        }
+    }
 }
 
 impl<'d> TypedValues<'d> {
@@ -156,8 +170,8 @@ fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
 /// [`Node::at`], but not through a field that the server drops.
 fn follow<'d>(cx: &Context, object: Node<'d>, path: &str) -> Option<Node<'d>> {
     let (mut node, mut rest) = (object, path);
-    while let Some(dot) = rest.bytes().position(|byte| byte == b'.') {
-        (node, rest) = (cx.kept(node, &rest[..dot])?, &rest[dot + 1..]);
+    while let Some((step, further)) = split_at_dot(rest) {
+        (node, rest) = (cx.kept(node, step)?, further);
     }
     node.get(rest)
 }

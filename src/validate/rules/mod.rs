@@ -49,7 +49,7 @@ mod webhook;
 mod workloads;
 
 pub(super) use engine::TypedValues;
-pub use teaching::{Lesson, lesson};
+pub use teaching::{Lesson, essentials, lesson};
 
 const ALL: &[&[vocabulary::TypeRules]] = &[
     // One line for each file, by name.

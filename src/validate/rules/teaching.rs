@@ -18,7 +18,17 @@ pub struct Lesson {
 
 /// `trail` holds the fields that lead from `root`, the schema of `kind`, to the one in question.
 pub fn lesson(release: Release, kind: &str, root: Schema, trail: &[Field]) -> Lesson {
+    teach(release, kind, root, trail, true)
+}
+
+/// A [`lesson`] without its demands, which take most of the time.
+pub fn essentials(release: Release, kind: &str, root: Schema, trail: &[Field]) -> Lesson {
+    teach(release, kind, root, trail, false)
+}
+
+fn teach(release: Release, kind: &str, root: Schema, trail: &[Field], words_demands: bool) -> Lesson {
     let mut teacher = Teacher {
+        words_demands,
         minor: release.minor(),
         kind,
         around: Vec::new(),
@@ -28,10 +38,10 @@ pub fn lesson(release: Release, kind: &str, root: Schema, trail: &[Field]) -> Le
     };
     let owners = std::iter::once(root).chain(trail.iter().map(|field| field.schema.innermost()));
     for (depth, owner) in owners.enumerate() {
-        let below: Vec<&str> = trail[depth..].iter().map(|field| field.name).collect();
+        let below = &trail[depth..];
         teacher.is_of_items =
             below.is_empty() && trail.last().is_some_and(|field| field.schema.ty() == Type::Array);
-        clauses_of(owner, depth == 0).for_each(|clauses| teacher.read(clauses, &below));
+        clauses_of(owner, depth == 0).for_each(|clauses| teacher.read(clauses, below));
     }
     teacher.finish()
 }
@@ -43,6 +53,7 @@ struct Teacher<'k> {
     around: Vec<&'static Clause>,
     /// Whether the clauses are about each item of the list in question.
     is_of_items: bool,
+    words_demands: bool,
     lesson: Lesson,
     lines: Vec<(Weight, String)>,
 }
@@ -67,16 +78,15 @@ impl Teacher<'_> {
     }
 
     /// `below` leads from the object that `clauses` are about to the field in question.
-    fn read(&mut self, clauses: &'static [Clause], below: &[&str]) {
+    fn read(&mut self, clauses: &'static [Clause], below: &[Field]) {
         for clause in clauses {
-            let steps: Vec<&str> = clause.path.split('.').filter(|step| !step.is_empty()).collect();
-            let Some(rest) = below.strip_prefix(steps.as_slice()) else { continue };
+            let Some(rest) = after_path(below, clause.path) else { continue };
             if !clause.applies_to(self.minor, self.kind) {
                 continue;
             }
             self.around.push(clause);
             for demand in clause.demands {
-                if rest.is_empty() || matches!(rest, [field] if members(demand).contains(field)) {
+                if rest.is_empty() || matches!(rest, [field] if members(demand).contains(&field.name)) {
                     self.add(demand);
                 }
                 inner_clauses(demand).into_iter().for_each(|inner| self.read(inner, rest));
@@ -86,10 +96,9 @@ impl Teacher<'_> {
     }
 
     fn add(&mut self, demand: &Demand) {
-        let conditions: String = self.around.iter().map(|clause| condition_of(clause)).collect();
         let weight = match demand {
             _ if self.around.iter().any(|clause| clause.is_warning(self.minor)) => Weight::Warning,
-            _ if !conditions.is_empty() => Weight::Conditional,
+            _ if self.around.iter().any(|clause| clause.condition.is_some()) => Weight::Conditional,
             Gated(_) => Weight::Overriding,
             _ => Weight::Always,
         };
@@ -101,7 +110,9 @@ impl Teacher<'_> {
             (OneOf(values), Weight::Always) => {
                 lesson.allowed = lesson.allowed.filter(|known| known.len() < values.len()).or(Some(values));
             }
+            _ if !self.words_demands => {}
             _ => {
+                let conditions: String = self.around.iter().map(|clause| condition_of(clause)).collect();
                 let line = self.line(demand, &conditions, weight);
                 let is_new = |line: &String| self.lines.iter().all(|(_, known)| known != line);
                 self.lines.extend(line.filter(is_new).map(|line| (weight, line)));
@@ -129,6 +140,17 @@ impl Teacher<'_> {
         }
         Some(if weight == Weight::Warning { line + " (a warning)" } else { line })
     }
+}
+
+/// The rest of `trail`, if it starts with the fields of the dotted `path`.
+fn after_path<'t, 'g>(mut trail: &'t [Field<'g>], mut path: &str) -> Option<&'t [Field<'g>]> {
+    while !path.is_empty() {
+        let (field, further) =
+            trail.split_first().filter(|(field, _)| field.name.bytes().next() == path.bytes().next())?;
+        let rest = path.strip_prefix(field.name)?;
+        (trail, path) = (further, if rest.is_empty() { rest } else { rest.strip_prefix('.')? });
+    }
+    Some(trail)
 }
 
 pub(super) fn words(demand: &Demand) -> Option<String> {
