@@ -23,7 +23,7 @@ pub use self::checker::{Checked, Scope, check};
 pub use self::environment::Environment;
 pub use self::parse::ParseError;
 pub use self::types::{Declared, Type};
-pub use self::value::{Identity, Value};
+pub use self::value::{Identity, Value, is_reserved};
 
 /// Why an expression gave no result.
 #[derive(Debug, PartialEq, Eq)]

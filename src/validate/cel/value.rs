@@ -84,17 +84,21 @@ pub(super) fn timestamp(text: &str) -> Option<CelTimestamp> {
     go_time::timestamp(text).map(|time| time.to_utc().fixed_offset().into())
 }
 
+pub fn is_reserved(word: &str) -> bool {
+    const RESERVED: &str = "true false null in as break const continue else for function if import let loop \
+                            package namespace return var void while";
+    RESERVED.split(' ').any(|reserved| reserved == word)
+}
+
 /// The field that a rule means by `name`: `x__dash__y` is `x-y`, and `__namespace__` is `namespace`.
 pub(super) fn unescape(name: &str) -> Cow<'_, str> {
     const ESCAPES: [(&str, &str); 4] =
         [("__underscores__", "__"), ("__dot__", "."), ("__dash__", "-"), ("__slash__", "/")];
-    const KEYWORDS: &str = "true false null in as break const continue else for function if import let loop package \
-                            namespace return var void while";
     if !name.contains("__") {
         return name.into();
     }
     let bare = name.strip_prefix("__").and_then(|name| name.strip_suffix("__"));
-    if let Some(keyword) = bare.filter(|bare| KEYWORDS.split(' ').any(|keyword| keyword == *bare)) {
+    if let Some(keyword) = bare.filter(|bare| is_reserved(bare)) {
         return keyword.into();
     }
     let (mut plain, mut rest) = (String::new(), name);

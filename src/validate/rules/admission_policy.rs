@@ -4,10 +4,7 @@ use super::shared::*;
 use super::vocabulary::*;
 use super::webhook::{FAILURE_POLICY, MATCH_CONDITIONS, MATCH_POLICY};
 use crate::schema::group_and_version;
-use crate::validate::cel::{Environment, Type};
-
-const RESERVED_WORDS: &str = "true false null in as break const continue else for function if import let loop \
-    package namespace return var void while";
+use crate::validate::cel::{Environment, Type, is_reserved};
 
 pub const RULES: &[TypeRules] = &[
     rules(
@@ -159,7 +156,7 @@ const ONE_LINE: Format = form("one line that is not blank", |text| {
     demand(!text.trim().contains(['\n', '\r']), || "cannot have line breaks".into())
 });
 const UNRESERVED: Format = name("not one of CEL's reserved words", |text| {
-    demand(RESERVED_WORDS.split(' ').all(|word| word != text), || "is a reserved word in CEL".into())
+    demand(!is_reserved(text), || "is a reserved word in CEL".into())
 });
 
 /// Reports an expression that does not compile or gives none of the `wanted` types, and returns its type.

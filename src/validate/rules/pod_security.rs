@@ -268,7 +268,12 @@ fn check_host_processes(cx: &mut Context, pod: Node) {
     let shared = flag_of(pod);
     for own in containers(pod).filter_map(flag_of) {
         if let Some(shared) = shared.filter(|shared| shared.as_bool() != own.as_bool()) {
-            return report_conflict(cx, own, shared, "this must be the same as the pod's `hostProcess`");
+            return report_conflict(
+                cx,
+                own,
+                shared,
+                "this differs from the pod's `hostProcess`; make the two agree",
+            );
         }
     }
     let turned_on = |container| flag_of(container).or(shared).filter(|flag| flag.as_bool() == Some(true));

@@ -28,14 +28,7 @@ pub const RULES: &[TypeRules] = &[
             pointer("matchPolicy", &[MATCH_POLICY]),
             pointer("timeoutSeconds", &[Between(1, 30)]),
             pointer("reinvocationPolicy", &[DefaultsTo("Never"), OneOf(&["Never", "IfNeeded"])]),
-            field(
-                "admissionReviewVersions",
-                &[
-                    Each(&[Is(DNS_1035_LABEL)]),
-                    Unique,
-                    Check("must include `v1` or `v1beta1`", known_version),
-                ],
-            ),
+            field("admissionReviewVersions", &[Each(&[Is(DNS_1035_LABEL)]), Unique, KNOWN_REVIEW_VERSION]),
             field("matchConditions", &[Gated("AdmissionWebhookMatchConditions")]).before(28),
             field("matchConditions", MATCH_CONDITIONS),
         ],
@@ -129,6 +122,8 @@ const SERVICE_PATH: Format =
         let mut parts = steps.strip_suffix('/').unwrap_or(steps).split('/').filter(|_| !steps.is_empty());
         parts.try_for_each(|part| in_part("a part", (DNS_SUBDOMAIN.check)(part)))
     });
+
+pub const KNOWN_REVIEW_VERSION: Demand = Check("must include `v1` or `v1beta1`", known_version);
 
 fn known_version(cx: &mut Context, versions: Node) {
     let is_known = |version: Node| matches!(version.text(), "v1" | "v1beta1");

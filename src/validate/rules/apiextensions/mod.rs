@@ -9,11 +9,12 @@ mod structural;
 
 pub use self::keywords::RULES as SCHEMA_RULES;
 use super::vocabulary::*;
+use super::webhook::KNOWN_REVIEW_VERSION;
 use crate::validate::go_url::Url;
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
-const GROUP: Format = form("a domain with at least one dot, such as `example.com`", |text| {
+const GROUP: Format = form("a full domain name, such as `example.com`", |text| {
     (DNS_SUBDOMAIN.check)(text)?;
     demand(text.contains('.'), || "needs at least one dot, as in `example.com`".into())
 });
@@ -26,8 +27,7 @@ const JSON_PATH: Format = form("a path that starts with a dot", |text| under(tex
 const PRINTABLE: Format = form("printable text on one line", |text| {
     made_of(text, "printable characters on one line", |c| c == ' ' || !(c.is_control() || c.is_whitespace()))
 });
-const REVIEW_VERSIONS: &[Demand] =
-    &[Required, Each(&[Is(DNS_1035_LABEL)]), Unique, Check("includes `v1` or `v1beta1`", review_versions)];
+const REVIEW_VERSIONS: &[Demand] = &[Required, Each(&[Is(DNS_1035_LABEL)]), Unique, KNOWN_REVIEW_VERSION];
 
 pub const RULES: &[TypeRules] = &[
     rules(
@@ -325,13 +325,6 @@ fn beta_conversion(cx: &mut Context, spec: Node) {
             strategy,
             "a conversion webhook needs `preserveUnknownFields: false`",
         );
-    }
-}
-
-fn review_versions(cx: &mut Context, versions: Node) {
-    let is_known = |version: Node| matches!(version.text(), "v1" | "v1beta1");
-    if cx.is_sound(versions) && versions.items().len() > 0 && !versions.items().any(is_known) {
-        cx.error(Rule::UnsupportedValue, versions, "this must include `v1` or `v1beta1`");
     }
 }
 
