@@ -1,7 +1,7 @@
 //! Completion in shells. The script that a shell loads calls the program back for each Tab.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::io;
 use std::process::ExitCode;
 
@@ -15,6 +15,7 @@ use clap_complete::{CompleteEnv, CompletionCandidate};
 use super::global::Global;
 use crate::analysis::{Target, browsable_kinds};
 use crate::files::store::Store;
+use crate::files::with_home;
 use crate::schema::{Catalog, Release};
 use crate::text::words::inert;
 
@@ -68,20 +69,14 @@ fn values_of(flag: &str) -> Vec<String> {
 
 /// The catalogue that the line would run with, or the bundled one while its flags are unfinished.
 fn catalog() -> Catalog {
-    let given = ["--kube-version", "--schema"]
-        .into_iter()
-        .flat_map(|flag| values_of(flag).into_iter().flat_map(move |value| [flag.into(), with_home(&value)]));
+    let given = ["--kube-version", "--schema"].into_iter().flat_map(|flag| {
+        values_of(flag).into_iter().flat_map(move |value| [flag.into(), with_home(&value).into_os_string()])
+    });
     let command = Global::augment_args(Command::new(PROGRAM).no_binary_name(true));
     let chosen = || -> anyhow::Result<Catalog> {
         Global::from_arg_matches(&command.try_get_matches_from(given)?)?.with_settings()?.catalog()
     };
     chosen().unwrap_or_else(|_| Catalog::new(Release::newest()))
-}
-
-/// Shells hand over the words before they expand them.
-fn with_home(word: &str) -> OsString {
-    let expanded = word.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    expanded.map_or_else(|| word.into(), Into::into)
 }
 
 /// Names come from schemas, and bash puts a candidate on the line unquoted, so only plain ones are offered.

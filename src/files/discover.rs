@@ -135,3 +135,9 @@ pub fn absolute(path: &Path) -> PathBuf {
     }
     plain
 }
+
+/// A path as typed where no shell has expanded its `~/`.
+pub fn with_home(typed: &str) -> PathBuf {
+    let in_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| typed.into())
+}

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, Contents, Replacing, SaveError};
+use crate::files::{self, Contents, Replacing, SaveError, with_home};
 use crate::text::words::{counted, inert, quoted};
 use crate::tui::navigate::NO_MANIFEST;
 use crate::tui::{App, Effect, Flow, Manifest, Prompt, Question};
@@ -80,8 +80,7 @@ impl App {
     fn ask_for_name(&mut self, why: &str, then: Then) {
         let Some(manifest) = &self.manifest else { return self.say(NO_MANIFEST) };
         self.open(Prompt::new("Save as", why, manifest.suggested_name(), |app, name| {
-            let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-            match in_home.unwrap_or_else(|| name.into()) {
+            match with_home(&name) {
                 path if app.manifest.as_ref().is_some_and(|open| open.path.as_ref() == Some(&path)) => {
                     app.save_then(then)
                 }

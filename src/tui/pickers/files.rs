@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::analysis::Matcher;
-use crate::files::{Input, has_manifest_extension};
+use crate::files::{Input, has_manifest_extension, with_home};
 use crate::tui::{App, Choice, Effect, Picker};
 
 const MOST_SHOWN: usize = 200;
@@ -87,8 +87,7 @@ fn file_choice(path: PathBuf, matcher: &Matcher) -> Choice<Chosen> {
 /// The folders and manifests that a path may go on to.
 fn completions(typed: &str) -> Vec<Choice<Chosen>> {
     let (folder, start) = typed.split_at(typed.rfind('/').map_or(0, |at| at + 1));
-    let in_home = folder.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    let entries = std::fs::read_dir(in_home.unwrap_or_else(|| folder.into())).into_iter().flatten().flatten();
+    let entries = std::fs::read_dir(with_home(folder)).into_iter().flatten().flatten();
     let completion = |entry: std::fs::DirEntry| {
         let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
         if !name.starts_with(start) || (name.starts_with('.') && start.is_empty()) {
