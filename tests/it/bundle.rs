@@ -1,11 +1,9 @@
 //! The embedded releases.
 
 use kubescry::analysis::{Target, describe};
-use kubescry::schema::{Catalog, Graph, Release, Type};
+use kubescry::schema::{Graph, Release, Type};
 
-fn catalog(release: &str) -> Catalog {
-    Catalog::new(release.parse().unwrap())
-}
+use crate::support::bundled;
 
 #[test]
 fn every_promised_release_is_bundled() {
@@ -37,9 +35,9 @@ fn lists_subresources_and_meta_kinds_resolve() {
     for name in
         ["podlist", "scale", "eviction", "status", "watchevent", "deleteoptions", "apigrouplist", "psp"]
     {
-        assert!(Target::parse(&catalog("1.22"), name, None).is_ok(), "{name}");
+        assert!(Target::parse(&bundled("1.22"), name, None).is_ok(), "{name}");
     }
-    assert!(catalog("1.17").find("extensions/v1beta1", "Deployment").is_some());
+    assert!(bundled("1.17").find("extensions/v1beta1", "Deployment").is_some());
 }
 
 #[test]
@@ -47,13 +45,13 @@ fn a_bare_name_means_the_usual_version() {
     for (release, name, api_version) in
         [("1.17", "deploy", "apps/v1"), ("1.34", "HPA", "autoscaling/v2"), ("1.34", "events", "v1")]
     {
-        assert_eq!(Target::parse(&catalog(release), name, None).unwrap().kind.api_version(), api_version);
+        assert_eq!(Target::parse(&bundled(release), name, None).unwrap().kind.api_version(), api_version);
     }
 }
 
 #[test]
 fn allowed_values_come_with_their_meanings() {
-    let catalog = catalog("1.34");
+    let catalog = bundled("1.34");
     let target = Target::parse(&catalog, "deployments.apps.spec.strategy.type", None).unwrap();
     let allowed = describe(catalog.release(), &target).unwrap().allowed;
     assert_eq!(allowed.len(), 2);

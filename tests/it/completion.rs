@@ -5,12 +5,12 @@ use kubescry::schema::Catalog;
 use kubescry::text::{Edit, apply_edits};
 use kubescry::yaml::{self, Indentation};
 
-use crate::support::pod;
+use crate::support::{bundled, pod};
 
 fn at_cursor<T>(marked: &str, ask: impl Fn(&str, kubescry::text::Span, usize, &Catalog) -> T) -> (String, T) {
     let (offset, text) = (marked.find('▮').unwrap(), marked.replace('▮', ""));
     let chunk = yaml::split(&text).into_iter().rfind(|chunk| chunk.span.touches(offset)).unwrap();
-    let answer = ask(&text, chunk.span, offset, &Catalog::new("1.34".parse().unwrap()));
+    let answer = ask(&text, chunk.span, offset, &bundled("1.34"));
     (text, answer)
 }
 

@@ -4,6 +4,8 @@ use insta::assert_snapshot;
 use kubescry::analysis::{Target, describe, diagnose};
 use kubescry::schema::Catalog;
 
+use crate::support::bundled;
+
 const CRDS: [&str; 3] = [
     include_str!("../differential/custom/crds/features.yaml"),
     include_str!("../differential/custom/crds/rules.yaml"),
@@ -11,7 +13,7 @@ const CRDS: [&str; 3] = [
 ];
 
 fn catalog(release: &str, crds: &str) -> Catalog {
-    Catalog::new(release.parse().unwrap()).with_crds_in("crds.yaml", crds).into_owned()
+    bundled(release).with_crds_in("crds.yaml", crds).into_owned()
 }
 
 /// `rule «underlined» message` for each diagnostic of `text`.

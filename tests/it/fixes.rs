@@ -5,7 +5,8 @@ use kubescry::text::apply_edits;
 use kubescry::validate::{Diagnostic, Rule};
 use kubescry::yaml;
 
-use crate::support::{cases, diagnostics, kubescry, pod};
+use crate::folder::Folder;
+use crate::support::{cases, diagnostics, indented, kubescry, pod};
 
 fn check(text: &str) -> Vec<Diagnostic> {
     diagnostics("1.34", text)
@@ -29,7 +30,7 @@ fn assert_fix(before: &str, title: &str, after: &str) {
 
 /// A Pod whose one container ends with these lines.
 fn container(lines: &str) -> String {
-    let lines: String = lines.lines().map(|line| format!("  {line}\n")).collect();
+    let lines = indented(lines);
     pod(&format!("containers:\n- name: web\n  image: nginx\n{lines}"))
 }
 
@@ -132,12 +133,11 @@ fn a_number_in_a_secret_is_not_made_to_look_like_base64() {
 
 #[test]
 fn check_fix_saves_the_safe_fixes_and_reports_the_rest() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::with(&[]);
     let secret =
         "apiVersion: v1\r\nkind: Secret\r\nmetadata: {name: a}\r\nstringData:\r\n  pin: 914207 # note\r\n";
-    std::fs::write(folder.path().join("secret.yaml"), format!("\u{feff}{secret}")).unwrap();
-    std::fs::write(folder.path().join("pod.yaml"), container("Ports:\n  containerPort: '80'\ntyt: true"))
-        .unwrap();
+    folder.write("secret.yaml", &format!("\u{feff}{secret}"));
+    folder.write("pod.yaml", &container("Ports:\n  containerPort: '80'\ntyt: true"));
     let output = kubescry().current_dir(&folder).args(["check", "--fix", "."]).output().unwrap();
     let said = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
     assert!(
@@ -146,9 +146,8 @@ fn check_fix_saves_the_safe_fixes_and_reports_the_rest() {
     );
     assert!(said.contains("`tyt`") && !said.contains("914207"), "{said}");
     assert_eq!(output.status.code(), Some(1));
-    let saved = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
-    assert_eq!(saved("secret.yaml"), format!("\u{feff}{}", secret.replace("914207", "\"914207\"")));
-    assert_eq!(saved("pod.yaml"), container("ports:\n- containerPort: 80\ntyt: true"));
+    assert_eq!(folder.read("secret.yaml"), format!("\u{feff}{}", secret.replace("914207", "\"914207\"")));
+    assert_eq!(folder.read("pod.yaml"), container("ports:\n- containerPort: 80\ntyt: true"));
 }
 
 const SOUND: &str = include_str!("../data/shop.yaml");

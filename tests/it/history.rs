@@ -1,12 +1,12 @@
 //! What changes with the release: the history of kinds and fields, errors about it, and `diff`.
 
 use kubescry::analysis::{Change, Diff, Target, describe, diff};
-use kubescry::schema::{Catalog, Release};
+use kubescry::schema::Release;
 
-use crate::support::{pod, report, report_on, run};
+use crate::support::{bundled, pod, report, report_on, run};
 
 fn target(release: &str, path: &str) -> Target {
-    Target::parse(&Catalog::new(release.parse().unwrap()), path, None).unwrap()
+    Target::parse(&bundled(release), path, None).unwrap()
 }
 
 fn history(release: &str, path: &str) -> String {

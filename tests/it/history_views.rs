@@ -1,16 +1,6 @@
 //! The explorer's views of other releases.
 
-use kubescry::analysis::Target;
-use kubescry::schema::Catalog;
-use kubescry::tui::{App, Headless};
-
-fn browsing(release: &str, path: &str) -> Headless {
-    let catalog = Catalog::new(release.parse().unwrap());
-    let target = Target::parse(&catalog, path, None).unwrap();
-    let mut app = App::new(catalog);
-    app.show_target(target);
-    Headless::new(app, 100, 30)
-}
+use crate::explorer::browsing;
 
 #[test]
 fn changes_to_the_open_kind_come_first_and_lead_to_their_field() {

@@ -10,10 +10,10 @@ use kubescry::text::apply_edits;
 use kubescry::yaml;
 use serde_json::{Value, json};
 
-use crate::support::{diagnostics, report, run};
+use crate::support::{bundled, diagnostics, report, run};
 
 fn migrated_for(release: &str, text: &str) -> Migrated {
-    migrate_text(text, Terms::default().checker(&Catalog::new(release.parse().unwrap())), Defaults::KeepOld)
+    migrate_text(text, Terms::default().checker(&bundled(release)), Defaults::KeepOld)
 }
 
 fn migrated(text: &str) -> String {

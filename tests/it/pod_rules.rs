@@ -2,13 +2,13 @@
 
 use kubescry::text::LineIndex;
 
-use crate::support::{diagnostics, pod, report, report_on};
+use crate::support::{diagnostics, indented, pod, report, report_on};
 
 const APP: &str = "containers: [{name: app, image: web}]";
 
 /// A Pod whose one container has these further fields, from line 8.
 fn container(fields: &str, rest_of_pod: &str) -> String {
-    let fields: String = fields.lines().map(|line| format!("  {line}\n")).collect();
+    let fields = indented(fields);
     pod(&format!("containers:\n- name: app\n  image: web\n{fields}{rest_of_pod}"))
 }
 
@@ -17,7 +17,7 @@ fn with_app(rest_of_pod: &str) -> String {
 }
 
 fn object(api_version: &str, kind: &str, name: &str, spec: &str) -> String {
-    let spec: String = spec.lines().map(|line| format!("  {line}\n")).collect();
+    let spec = indented(spec);
     format!("apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: {name}}}\nspec:\n{spec}")
 }
 

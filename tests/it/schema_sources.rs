@@ -1,30 +1,18 @@
 //! `--schema`, in each format and layout.
 
-use std::fs;
 use std::path::Path;
 
 use kubescry::analysis::diagnose;
 use kubescry::files::schemas;
 use kubescry::schema::{Catalog, SchemaError};
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::catalog::{widget, widget_crd};
-use crate::support::{kubescry, pod};
-
-pub fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| write(folder.path(), name, text));
-    folder
-}
-
-fn write(folder: &Path, name: &str, text: &str) {
-    fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
-    fs::write(folder.join(name), text).unwrap();
-}
+use crate::folder::Folder;
+use crate::support::{bundled, kubescry, pod};
 
 fn catalog_of(folder: &Path) -> Result<Catalog, SchemaError> {
-    let mut catalog = Catalog::new("1.34".parse().unwrap());
+    let mut catalog = bundled("1.34");
     schemas::add_to(&mut catalog, folder).map(|()| catalog)
 }
 
@@ -35,12 +23,12 @@ fn findings(catalog: &Catalog, manifest: &str) -> Vec<String> {
 }
 
 fn check(files: &[(&str, &str)], manifest: &str) -> Vec<String> {
-    findings(&catalog_of(folder(files).path()).unwrap(), manifest)
+    findings(&catalog_of(Folder::with(files).path()).unwrap(), manifest)
 }
 
 /// Without the folder's own path.
 fn refusal(files: &[(&str, &str)]) -> String {
-    let folder = folder(files);
+    let folder = Folder::with(files);
     catalog_of(folder.path()).err().unwrap().0.replace(&format!("{}/", folder.path().display()), "")
 }
 
@@ -158,7 +146,7 @@ fn what_is_no_schema_is_passed_over_in_a_folder() {
 #[test]
 fn openapi_gives_custom_kinds_and_keeps_the_rules_of_built_in_types() {
     for is_v3 in [false, true] {
-        let catalog = catalog_of(folder(&[("api.json", &openapi(is_v3).to_string())]).path()).unwrap();
+        let catalog = catalog_of(Folder::with(&[("api.json", &openapi(is_v3).to_string())]).path()).unwrap();
         assert_eq!(findings(&catalog, &widget("{}")).len(), 1);
         assert_eq!(findings(&catalog, &widget("{size: 1, other: 1}")), ["unknown-field spec.other"]);
         let kind = catalog.called("widgetry")[0];
@@ -251,8 +239,8 @@ fn a_converted_crd_is_checked_as_the_server_would() {
 
 #[test]
 fn a_large_folder_of_openapi_is_read_whatever_its_names() {
-    let folder = folder(&[]);
-    (0..20).for_each(|nth| write(folder.path(), &format!("group{nth}-v1.json"), &openapi(true).to_string()));
+    let folder = Folder::with(&[]);
+    (0..20).for_each(|nth| folder.write(&format!("group{nth}-v1.json"), &openapi(true).to_string()));
     assert_eq!(
         findings(&catalog_of(folder.path()).unwrap(), &widget("{size: big}")),
         ["wrong-type spec.size"]
@@ -261,15 +249,15 @@ fn a_large_folder_of_openapi_is_read_whatever_its_names() {
 
 #[test]
 fn a_large_folder_costs_only_the_files_that_are_used() {
-    let folder = folder(&[("example.com/widget_v1.json", &widget_schema().to_string())]);
-    (0..40).for_each(|nth| write(folder.path(), &format!("group{nth}.io/widget_v1.json"), "{broken"));
+    let folder = Folder::with(&[("example.com/widget_v1.json", &widget_schema().to_string())]);
+    (0..40).for_each(|nth| folder.write(&format!("group{nth}.io/widget_v1.json"), "{broken"));
     let catalog = catalog_of(folder.path()).unwrap();
     assert_eq!(findings(&catalog, &widget("{size: big}")), ["wrong-type spec.size"]);
     assert_eq!(findings(&catalog, &widget("{}").replace("Widget", "Gadget")), ["no-schema kind"]);
     assert!(catalog.failure().is_ok());
     assert!(catalog.kinds().iter().any(|kind| kind.name() == "Widget"));
 
-    write(folder.path(), ".manifest.yaml", &widget("{}").replace("example.com", "group7.io"));
+    folder.write(".manifest.yaml", &widget("{}").replace("example.com", "group7.io"));
     let output =
         kubescry().current_dir(&folder).args(["check", "--schema", ".", ".manifest.yaml"]).output().unwrap();
     assert_eq!(output.status.code(), Some(2));

@@ -7,18 +7,18 @@ use std::path::PathBuf;
 use std::thread::JoinHandle;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use crate::catalog::{widget, widget_crd};
-use crate::schema_sources::{folder, openapi, widget_schema};
+use crate::folder::Folder;
+use crate::schema_sources::{openapi, widget_schema};
 use crate::support::kubescry;
 
 /// A working folder that holds the store, and a Widget whose `size` is of the wrong type.
-struct Home(TempDir);
+struct Home(Folder);
 
 impl Home {
     fn with(files: &[(&str, &str)]) -> Self {
-        Self(folder(&[files, &[("widget.yaml", &widget("{size: big}"))]].concat()))
+        Self(Folder::with(&[files, &[("widget.yaml", &widget("{size: big}"))]].concat()))
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -1,8 +1,9 @@
 use kubescry::analysis::{FieldIndex, Target, browsable_kinds};
-use kubescry::schema::Catalog;
+
+use crate::support::bundled;
 
 fn index_of(kind: &str) -> FieldIndex {
-    let catalog = Catalog::new("1.34".parse().unwrap());
+    let catalog = bundled("1.34");
     FieldIndex::new(vec![Target::parse(&catalog, kind, None).unwrap().kind])
 }
 
@@ -51,7 +52,7 @@ fn a_recursive_type_is_entered_once() {
 
 #[test]
 fn common_kinds_come_first_and_a_search_can_be_called_off() {
-    let catalog = Catalog::new("1.34".parse().unwrap());
+    let catalog = bundled("1.34");
     let index = FieldIndex::new(browsable_kinds(&catalog).into_iter().cloned().collect());
     assert_eq!(best(&index, "replicas", 2), ["Deployment.spec.replicas", "StatefulSet.spec.replicas"]);
     assert!(index.search("replicas", 2, || false).is_none());

@@ -1,13 +1,13 @@
 //! Completion in shells, and the manual page.
 
 use crate::catalog::widget_crd;
-use crate::schema_sources::folder;
+use crate::folder::Folder;
 use crate::support::{kubescry, run};
 
 /// What Tab offers at the end of `line`, in a folder that holds a CRD.
 fn offered(line: &str) -> Vec<String> {
     let crd = widget_crd("size") + "              $(reboot): {type: string}\n";
-    let folder = folder(&[("crd.yaml", &crd)]);
+    let folder = Folder::with(&[("crd.yaml", &crd)]);
     let mut command = kubescry();
     command
         .current_dir(&folder)

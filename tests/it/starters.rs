@@ -8,11 +8,7 @@ use kubescry::validate::Severity;
 use kubescry::yaml::{self, Indentation};
 
 use crate::catalog::widget_crd;
-use crate::support::kubescry;
-
-fn catalog(release: &str) -> Catalog {
-    Catalog::new(release.parse().unwrap())
-}
+use crate::support::{bundled, kubescry};
 
 /// The starter for `path`, which the checker must pass.
 fn example(catalog: &Catalog, path: &str) -> String {
@@ -42,7 +38,7 @@ fn the_checker_passes_every_starter_of_every_release() {
 
 #[test]
 fn a_field_is_filled_in_with_what_it_needs() {
-    let catalog = catalog("1.34");
+    let catalog = bundled("1.34");
     let container = "deploy.spec.template.spec.containers";
     let probe = example(&catalog, &format!("{container}.livenessProbe"));
     assert!(probe.contains("          livenessProbe:\n            httpGet:\n"), "{probe}");
@@ -55,9 +51,9 @@ fn a_field_is_filled_in_with_what_it_needs() {
 
 #[test]
 fn a_starter_follows_the_release() {
-    let old = example(&catalog("1.18"), "ingress");
+    let old = example(&bundled("1.18"), "ingress");
     assert!(old.contains("networking.k8s.io/v1beta1") && old.contains("serviceName: web"), "{old}");
-    assert!(example(&catalog("1.20"), "cronjob").starts_with("apiVersion: batch/v1beta1\n"));
+    assert!(example(&bundled("1.20"), "cronjob").starts_with("apiVersion: batch/v1beta1\n"));
 }
 
 #[test]
@@ -69,7 +65,7 @@ fn a_custom_kind_gets_values_that_meet_its_schema() {
               note: {type: string}
             required: [size, code, colour]
 ";
-    let bundled = catalog("1.34");
+    let bundled = bundled("1.34");
     let text = example(&bundled.with_crds_in("crd.yaml", &crd), "wd");
     let spec = "spec:\n  # What it is sold as.\n  code: AAA-1\n  colour: red\n  size: 5\n";
     assert_eq!(text, format!("apiVersion: example.com/v1\nkind: Widget\nmetadata:\n  name: example\n{spec}"));
@@ -77,7 +73,7 @@ fn a_custom_kind_gets_values_that_meet_its_schema() {
 
 #[test]
 fn a_sample_is_the_value_of_one_field() {
-    let catalog = catalog("1.34");
+    let catalog = bundled("1.34");
     let target = Target::parse(&catalog, "pod.spec.containers.env", None).unwrap();
     let lines = sample(catalog.release(), &target, 3).unwrap().lines(Indentation::default());
     assert_eq!(lines, ["- name: LOG_LEVEL", "  value: info"]);
@@ -85,7 +81,7 @@ fn a_sample_is_the_value_of_one_field() {
 
 #[test]
 fn each_written_starter_has_guidance_that_names_real_kinds() {
-    let catalog = catalog("1.34");
+    let catalog = bundled("1.34");
     for document in yaml::documents(include_str!("../../assets/starters/manifests.yaml")) {
         let object = document.objects()[0];
         if !object.api_version.starts_with("gateway.") {
@@ -106,7 +102,7 @@ fn the_command_prints_only_the_manifest() {
 
 #[test]
 fn the_explorer_starts_from_nothing_and_appends() {
-    let catalog = catalog("1.34");
+    let catalog = bundled("1.34");
     let probe = "deploy.spec.template.spec.containers.readinessProbe";
     let mut app = App::new(catalog.clone());
     app.show_target(Target::parse(&catalog, probe, None).unwrap());

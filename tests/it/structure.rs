@@ -1,4 +1,4 @@
-use crate::support::{pod, report};
+use crate::support::{indented, pod, report};
 
 #[test]
 fn a_misspelt_field_gives_one_message() {
@@ -9,7 +9,7 @@ fn a_misspelt_field_gives_one_message() {
 }
 
 fn container(fields: &str) -> String {
-    let fields: String = fields.lines().map(|line| format!("  {line}\n")).collect();
+    let fields = indented(fields);
     pod(&format!("containers:\n- name: a\n  image: b\n{fields}"))
 }
 

@@ -3,10 +3,14 @@ use kubescry::schema::Catalog;
 use kubescry::text::LineIndex;
 use kubescry::validate::Diagnostic;
 
-/// The diagnostics of `text` under a release such as "1.34", with any CRDs in it applied.
+/// The built-in kinds of a release such as "1.34".
+pub fn bundled(release: &str) -> Catalog {
+    Catalog::new(release.parse().unwrap())
+}
+
+/// The diagnostics of `text` under a release, with any CRDs in it applied.
 pub fn diagnostics(release: &str, text: &str) -> Vec<Diagnostic> {
-    let catalog = Catalog::new(release.parse().unwrap());
-    diagnose(text, &catalog.with_crds_in("input.yaml", text)).diagnostics
+    diagnose(text, &bundled(release).with_crds_in("input.yaml", text)).diagnostics
 }
 
 /// One line for each diagnostic under 1.34: `LINE severity[rule] «underlined» message`.
@@ -24,9 +28,13 @@ pub fn report_on(release: &str, text: &str) -> String {
     diagnostics(release, text).into_iter().map(describe).collect::<Vec<_>>().join("\n")
 }
 
+pub fn indented(lines: &str) -> String {
+    lines.lines().map(|line| format!("  {line}\n")).collect()
+}
+
 /// A Pod whose `spec` starts on line 5 and is indented here.
 pub fn pod(spec: &str) -> String {
-    let spec: String = spec.lines().map(|line| format!("  {line}\n")).collect();
+    let spec = indented(spec);
     format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: web}}\nspec:\n{spec}")
 }
 
