@@ -269,10 +269,6 @@ impl Checked {
         if severity == Severity::Error { self.errors } else { self.problems.len() - self.errors }
     }
 
-    pub fn documents(&self) -> impl DoubleEndedIterator<Item = &Document> {
-        self.parts.iter().map(|part| &part.document)
-    }
-
     pub fn objects(&self) -> impl Iterator<Item = Object<'_>> {
         self.parts.iter().flat_map(|part| part.objects.iter().map(|&id| part.document.object(id)))
     }
