@@ -85,8 +85,10 @@ pub(super) enum Message {
     },
     InputFailed(std::io::Error),
     Resized,
+    #[cfg_attr(not(unix), expect(dead_code))]
     Suspend,
     /// One that ends the program.
+    #[cfg_attr(not(unix), expect(dead_code))]
     Signal(i32),
 }
 

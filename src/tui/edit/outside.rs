@@ -12,6 +12,8 @@ use crate::text::words::quoted;
 use crate::tui::navigate::NO_MANIFEST;
 use crate::tui::{App, Effect, Question};
 
+const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
+
 impl App {
     pub fn edit_outside(&mut self) {
         let Some(manifest) = &self.manifest else { return self.say(NO_MANIFEST) };
@@ -50,7 +52,9 @@ impl App {
 
 fn run_editor(path: &Path, line: usize) -> anyhow::Result<()> {
     let setting = |name| std::env::var(name).ok().filter(|value| !value.trim().is_empty());
-    let editor = ["VISUAL", "EDITOR"].into_iter().find_map(setting).unwrap_or_else(|| "vi".into());
+    let editor = ["VISUAL", "EDITOR"].into_iter().find_map(setting).unwrap_or_else(|| DEFAULT_EDITOR.into());
+    // On Windows a backslash separates folders, as a slash does, and escapes nothing.
+    let editor = if cfg!(windows) { editor.replace('\\', "/") } else { editor };
     let words = shell_words::split(&editor)
         .with_context(|| format!("cannot read {} as a command", quoted(&editor)))?;
     let (program, options) = words.split_first().context("set $VISUAL or $EDITOR to your editor")?;
