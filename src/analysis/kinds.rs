@@ -33,7 +33,15 @@ const COMMON: &[&str] = &[
 /// Each kind once, at its best API version: common kinds, imported ones, other resources, and last the
 /// Lists and other kinds that are no resource.
 pub fn browsable_kinds(catalog: &Catalog) -> Vec<&Arc<Kind>> {
-    let mut kinds: Vec<&Arc<Kind>> = catalog.kinds().iter().collect();
+    in_browsing_order(catalog.kinds().iter().collect())
+}
+
+/// [`browsable_kinds`], leaving out those of a schema folder until its files have been read.
+pub fn browsable_kinds_so_far(catalog: &Catalog) -> Vec<&Arc<Kind>> {
+    in_browsing_order(catalog.kinds_so_far())
+}
+
+fn in_browsing_order(mut kinds: Vec<&Arc<Kind>>) -> Vec<&Arc<Kind>> {
     kinds.sort_by(|a, b| a.preference().cmp(&b.preference()));
     let mut seen = FxHashSet::default();
     kinds.retain(|kind| seen.insert((kind.name(), family(kind))));

@@ -34,7 +34,7 @@ pub use fix::{Applied, apply_safe_fixes};
 pub use fuzzy::Matcher;
 pub use indent::{break_line, outer_column, place_dash};
 pub use insert::{InsertError, first_value, insert_field};
-pub use kinds::{absent_kinds, api_versions, browsable_kinds};
+pub use kinds::{absent_kinds, api_versions, browsable_kinds, browsable_kinds_so_far};
 pub use kustomization::{Fills, Kustomization, Listing};
 pub use locate::{Placement, content_start, field_path, node_at, place_of};
 pub use migration::{Migrated, Report, migrate_text};

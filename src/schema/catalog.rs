@@ -124,17 +124,29 @@ impl Catalog {
         self.complete.get_or_init(|| {
             let mut files: Vec<&Arc<Unread>> = self.unread.values().flatten().collect();
             files.sort_by_key(|file| (&file.names.group, &file.names.kind));
-            let read: Vec<&[Arc<Kind>]> = files.par_iter().map(|file| file.kinds()).collect();
+            if self.has_unread_files() {
+                files.par_iter().for_each(|file| _ = file.kinds());
+            }
             let mut all = Index::default();
             all.add(Precedence::Stored, self.stored().into_iter().flat_map(|stored| stored.kinds.clone()));
             let (given, others): (Vec<_>, Vec<_>) =
                 self.at_hand.ranked().partition(|&(rank, _)| rank == Precedence::Flag);
-            let read = read.into_iter().flatten().map(|kind| (Precedence::Flag, kind));
+            let read = files.iter().flat_map(|file| file.kinds()).map(|kind| (Precedence::Flag, kind));
             for (rank, kind) in others.into_iter().chain(read).chain(given) {
                 all.add(rank, [kind.clone()]);
             }
             all.kinds
         })
+    }
+
+    /// Whether [`Catalog::kinds`] would have to read files.
+    pub fn has_unread_files(&self) -> bool {
+        self.unread.values().flatten().any(|file| LazyLock::get(&file.kinds).is_none())
+    }
+
+    /// Every kind once the files have been read, and until then those at hand.
+    pub fn kinds_so_far(&self) -> Vec<&Arc<Kind>> {
+        if self.has_unread_files() { self.kinds_at_hand().collect() } else { self.kinds().iter().collect() }
     }
 
     /// The kinds that are known without reading a folder's files.

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod bytes;
+mod changes;
 mod edit;
 mod lines;
 mod span;
@@ -10,6 +11,7 @@ pub mod words;
 
 pub use blocks::blocks;
 pub use bytes::{same_bytes, split_at_dot};
+pub use changes::LineChanges;
 pub use edit::{Edit, apply_edits, offset_after};
 pub use lines::{LineIndex, Position, line_around, margin, newline_at};
 pub use span::Span;

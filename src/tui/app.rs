@@ -29,6 +29,8 @@ pub struct App {
     pub(super) base_catalog: Catalog,
     /// Gives those kinds for another release. It may read files, so only a job calls it.
     pub load_catalog: Arc<dyn Fn(Release) -> anyhow::Result<Catalog> + Send + Sync>,
+    /// The release that was picked last, whose kinds may still be loading.
+    pub(super) wanted_release: Release,
     /// The project's rule levels and the like.
     pub policy: Arc<Policy>,
     pub(super) folder: Option<Folder>,
@@ -58,6 +60,7 @@ pub(super) struct Status {
 impl App {
     pub fn new(catalog: Catalog) -> Self {
         Self {
+            wanted_release: catalog.release(),
             base_catalog: catalog,
             load_catalog: Arc::new(|release| Ok(Catalog::new(release))),
             policy: Arc::default(),
@@ -88,8 +91,7 @@ impl App {
             Event::Posted(update) => update(self),
             // A terminal sends the same bytes for Alt-q as for Esc and a quick q.
             Event::Key(key)
-                if self.is_typing()
-                    && key.0.starts_with("Alt-")
+                if key.0.starts_with("Alt-")
                     && key.0.len() == "Alt-q".len()
                     && keymap::action(self.scopes(), &key).is_none() =>
             {

@@ -87,6 +87,8 @@ pub(super) enum Message {
     Resized,
     #[cfg_attr(not(unix), expect(dead_code))]
     Suspend,
+    /// Another thread has panicked.
+    Panicked,
     /// One that ends the program.
     #[cfg_attr(not(unix), expect(dead_code))]
     Signal(i32),

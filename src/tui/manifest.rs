@@ -20,6 +20,8 @@ pub struct Manifest {
     pub checked: Checked,
     /// `None` for piped input and for what has never been saved.
     pub path: Option<PathBuf>,
+    /// The name of the pipe that it came from.
+    pub(super) pipe: Option<PathBuf>,
     pub(super) draft: Draft,
     cursor: usize,
     /// Where the user last put the cursor. The tree moves the cursor but not this, and so stays in one
@@ -52,7 +54,8 @@ impl Manifest {
         let contents = Arc::unwrap_or_clone(input.read()?);
         // A pipe such as `<(helm template .)` can be neither watched nor saved to.
         let path = (!input.is_stdin() && input.path.is_file()).then(|| input.path.clone());
-        Ok(Self::under(terms, contents, path, catalog))
+        let pipe = path.is_none().then(|| input.path.clone());
+        Ok(Self { pipe, ..Self::under(terms, contents, path, catalog) })
     }
 
     /// The cursor starts on the first problem, or else on the first object.
@@ -63,6 +66,7 @@ impl Manifest {
         let mut manifest = Self {
             checked,
             path,
+            pipe: None,
             draft: Draft::new(contents),
             cursor: 0,
             anchor: 0,

@@ -195,9 +195,11 @@ impl App {
     /// Browses and checks against another release, staying on the same field.
     pub fn set_release(&mut self, release: Release) {
         let load = self.load_catalog.clone();
-        self.request(Effect::io(move |post| {
+        self.wanted_release = release;
+        self.request(Effect::background(move |post| {
             let loaded = load(release);
-            post.send(|app| match loaded {
+            post.send(move |app| match loaded {
+                _ if app.wanted_release != release => {}
                 Ok(catalog) => app.set_catalog(catalog),
                 Err(error) => app.complain(format!("{error:#}")),
             });

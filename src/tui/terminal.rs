@@ -1,6 +1,8 @@
 //! The loop on a real terminal, which it leaves as it found it however it ends.
 
+use std::backtrace::Backtrace;
 use std::io::{self, BufWriter, Stdout, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -25,6 +27,9 @@ pub struct Options {
 /// Buttons and the wheel only. Crossterm's command also asks for every movement, which would wake us.
 const MOUSE_ON: &str = "\x1b[?1000h\x1b[?1006h";
 const MOUSE_OFF: &str = "\x1b[?1006l\x1b[?1000l";
+
+/// The exit code that Rust gives a panic.
+const PANICKED: u8 = 101;
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -65,37 +70,42 @@ fn restore() {
     }
 }
 
-/// A panic on any thread ends the program, with its message on the ordinary screen.
-fn restore_on_panic() {
-    const PANICKED: i32 = 101;
-    let report = std::panic::take_hook();
+/// Has a panic on any thread end the loop, and gives the reports of those on other threads. They wait for
+/// the ordinary screen, which only the loop's thread can go back to without a frame being drawn over it.
+fn end_on_panic(messages: Sender<Message>) -> Receiver<String> {
+    let (report, loop_thread) = (std::panic::take_hook(), std::thread::current().id());
+    let (sender, reports) = channel();
     std::panic::set_hook(Box::new(move |panic| {
-        restore();
-        report(panic);
-        std::process::exit(PANICKED);
+        let is_put_off = std::thread::current().id() != loop_thread
+            && sender.send(format!("{panic}\n{}", Backtrace::capture())).is_ok()
+            && messages.send(Message::Panicked).is_ok();
+        if !is_put_off {
+            restore();
+            report(panic);
+        }
     }));
+    reports
 }
 
-/// Runs the explorer until it is quit or a signal ends it.
+/// Runs the explorer until it is quit, or a signal or a panic ends it.
 pub fn run(app: App, options: Options) -> io::Result<ExitCode> {
     let (sender, messages) = channel();
-    restore_on_panic();
+    let panics = end_on_panic(sender.clone());
     signals::forward(sender.clone())?;
     crossterm::style::force_color_output(true);
-    let outcome = Screen::take(options).and_then(|screen| {
-        let ask_for_input = input::spawn_reader(sender.clone());
-        let mut session =
-            Session { app, screen: Some(screen), options, post: Post(sender), messages, ask_for_input };
-        let outcome = session.run();
-        let is_quit = outcome.as_ref().is_ok_and(|&code| code == ExitCode::SUCCESS);
-        if let Some(rescued) = (!is_quit).then(|| session.app.rescue_unsaved()).flatten() {
-            session.screen = None;
-            // The terminal may have gone.
-            let _ = writeln!(io::stderr(), "kubescry: {rescued}");
-        }
-        outcome
-    });
+    let screen = Some(Screen::take(options).inspect_err(|_| restore())?);
+    let ask_for_input = input::spawn_reader(sender.clone());
+    let mut session = Session { app, screen, options, post: Post(sender), messages, ask_for_input };
+    // All that is asked of the state after a panic is its text, which is only ever replaced whole.
+    let outcome = catch_unwind(AssertUnwindSafe(|| session.run())).unwrap_or(Ok(PANICKED.into()));
+    session.screen = None;
     restore();
+    let is_quit = outcome.as_ref().is_ok_and(|&code| code == ExitCode::SUCCESS);
+    let rescued = (!is_quit).then(|| session.app.rescue_unsaved()).flatten();
+    for words in panics.try_iter().chain(rescued) {
+        // The terminal may have gone.
+        let _ = writeln!(io::stderr(), "kubescry: {words}");
+    }
     outcome
 }
 
@@ -144,14 +154,16 @@ impl Session {
                 let (width, height) = terminal::size()?;
                 self.app.update(Event::Resize(width, height))
             }
-            Message::Suspend => vec![Effect::Suspend],
+            Message::Suspend => return self.without_screen(signals::stop).map(|()| None),
+            Message::Panicked => return Ok(Some(PANICKED.into())),
             Message::Signal(signal) => return Ok(Some(SIGNALLED.saturating_add(signal as u8).into())),
         };
         for effect in effects {
             let post = self.post.clone();
             match effect {
                 Effect::Quit => return Ok(Some(ExitCode::SUCCESS)),
-                Effect::Suspend => self.without_screen(signals::stop)?,
+                Effect::Suspend if signals::can_stop() => self.without_screen(signals::stop_job)?,
+                Effect::Suspend => self.app.say("there is no shell to suspend to; `q` quits"),
                 Effect::Copy(text) => execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?,
                 Effect::Io(job) => job(post),
                 Effect::Background(job) => drop(std::thread::spawn(move || job(post))),
@@ -185,6 +197,7 @@ impl Session {
 
 #[cfg(unix)]
 mod signals {
+    use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGWINCH};
     use signal_hook::iterator::Signals;
 
@@ -216,9 +229,23 @@ mod signals {
         HAS_CHILD.store(false, Ordering::SeqCst);
     }
 
+    /// A shell with job control gives each job a group of its own. Without one, as under `ssh -t host
+    /// kubescry`, nothing would ever continue us.
+    pub fn can_stop() -> bool {
+        getsid(None).is_ok_and(|session| session != getpgrp())
+    }
+
     /// Returns when the shell continues the process.
     pub fn stop() {
-        let _ = signal_hook::low_level::raise(SIGSTOP);
+        if can_stop() {
+            let _ = signal_hook::low_level::raise(SIGSTOP);
+        }
+    }
+
+    /// [`stop`] for the whole job, as the terminal would: the shell goes on waiting while any part of a
+    /// pipeline, or a script around us, still runs.
+    pub fn stop_job() {
+        let _ = kill_current_process_group(Signal::STOP);
     }
 }
 
@@ -234,5 +261,11 @@ mod signals {
         work();
     }
 
+    pub fn can_stop() -> bool {
+        false
+    }
+
     pub fn stop() {}
+
+    pub fn stop_job() {}
 }

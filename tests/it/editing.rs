@@ -125,12 +125,8 @@ fn a_missing_field_is_filled_in_as_one_step() {
 
 /// A file that is open, with an unsaved `x` at the start of its first line's comment.
 fn edited_file() -> (tempfile::TempDir, PathBuf, Headless) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("shop.yaml");
-    std::fs::write(&path, SHOP).unwrap();
-    let mut explorer = viewing("");
-    explorer.app.open_file(path.clone());
-    explorer.press("Esc Esc g Right i x Esc");
+    let (folder, path, mut explorer) = open_file(SHOP);
+    explorer.press("g Right i x Esc");
     (folder, path, explorer)
 }
 
@@ -172,4 +168,75 @@ fn a_failed_save_keeps_the_edits_and_does_not_quit() {
     explorer.press("Ctrl-u").send(Event::Paste(copy.display().to_string()));
     assert!(explorer.press("Enter").has_quit);
     assert_eq!((read(&path).as_str(), &read(&copy)[..2]), (SHOP, "#x"));
+}
+
+/// A file that is open and unedited.
+fn open_file(text: &str) -> (tempfile::TempDir, PathBuf, Headless) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("shop.yaml");
+    std::fs::write(&path, text).unwrap();
+    let mut explorer = viewing("");
+    explorer.app.open_file(path.clone());
+    explorer.press("Esc Esc");
+    (folder, path, explorer)
+}
+
+#[test]
+fn typing_goes_on_in_its_place_after_a_reload() {
+    let (_folder, path, mut explorer) = open_file("a: 1\nb: 2\nc: 3\n");
+    explorer.press("j i End");
+    std::fs::write(&path, "# top\na: 1\nb: 2\nc: 3\n# end\n").unwrap();
+    explorer.app.revert();
+    assert_eq!(text(explorer.press("F2 5")), "# top\na: 1\nb: 25\nc: 3\n# end\n");
+}
+
+#[test]
+fn a_reload_goes_to_a_problem_in_the_lines_that_changed_and_can_be_undone() {
+    let before = pod("hostname: a\nnodeName: 1\nsubdomain: c");
+    let (_folder, path, mut explorer) = open_file(&before);
+    std::fs::write(&path, pod("hostname: b\nnodeName: 1\nsubdomain: 2")).unwrap();
+    assert_eq!(explorer.press("R").app.manifest.as_ref().unwrap().line_number() + 1, 7);
+    assert_eq!(text(explorer.press("u")), before);
+}
+
+#[test]
+fn undoing_every_edit_does_not_hide_a_change_on_disk() {
+    let ((_folder, path, mut explorer), started) = (edited_file(), std::time::Instant::now());
+    std::fs::write(&path, "theirs: 1\n").unwrap();
+    while !explorer.press("F2").screen().contains("Changed on disk") {
+        assert!(started.elapsed().as_secs() < 60, "{}", explorer.screen());
+    }
+    assert_shows(explorer.press("n u"), "changed on disk");
+    assert_eq!(text(explorer.press("R y")), "theirs: 1\n");
+}
+
+#[test]
+fn a_name_that_failed_is_offered_again_and_a_new_name_decides_how_the_text_is_checked() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut explorer = viewing("kind: other\n");
+    explorer.press("S").send(Event::Paste(folder.path().join("chart/values.yaml").display().to_string()));
+    assert_shows(explorer.press("Enter"), "Cannot save");
+    std::fs::create_dir(folder.path().join("chart")).unwrap();
+    assert_shows(explorer.press("Enter"), "not checked");
+    assert_eq!(read(&folder.path().join("chart/values.yaml")), "kind: other\n");
+}
+
+#[test]
+fn a_manifest_that_is_pasted_at_the_first_screen_is_opened() {
+    let mut explorer = browsing("1.34", "pod");
+    explorer.press(":").send(Event::Paste(SHOP.replace('\n', "\r")));
+    assert_eq!(text(&explorer), SHOP);
+    assert_shows(&explorer, "no problems");
+}
+
+#[test]
+fn there_is_no_starter_for_a_kind_that_is_gone() {
+    let mut explorer = browsing("1.34", "psp");
+    assert_shows(explorer.press("n"), "1.34 has no");
+    assert!(explorer.app.manifest.is_none());
+}
+
+#[test]
+fn esc_and_a_quick_key_close_a_list_and_then_act() {
+    assert_shows(browsing("1.34", "pod").press(": Alt-v"), "Kubernetes version");
 }

@@ -5,8 +5,8 @@ use insta::assert_snapshot;
 use kubescry::analysis::Target;
 use kubescry::files::Contents;
 use kubescry::schema::import::crd;
-use kubescry::schema::{Catalog, Precedence};
-use kubescry::tui::{App, Event, Headless, Manifest, Mouse, MouseAction, Pane};
+use kubescry::schema::{Catalog, Precedence, Unread};
+use kubescry::tui::{App, Event, Headless, Key, Manifest, Mouse, MouseAction, Pane};
 use ratatui::layout::Position;
 
 pub const CRD: &str = include_str!("../data/explorer/crd.yaml");
@@ -262,4 +262,28 @@ fn the_help_lists_the_keys_and_closes() {
     let mut explorer = viewing(GARDENS);
     assert_shows(explorer.press("?"), "Go to the next problem");
     assert!(!explorer.press("q").has_quit && explorer.press("q").has_quit);
+}
+
+#[test]
+fn a_schema_folder_is_read_behind_the_screen() {
+    for (key, query, shown) in [
+        (":", "garden", "Garden · "),
+        ("Ctrl-f", "garden beds", "spec.beds"),
+        ("n", "garden", "kind: Garden"),
+    ] {
+        let kinds = crd::kinds_in("crd.yaml", CRD, "1.34".parse().unwrap());
+        let (release, gate) = std::sync::mpsc::channel::<()>();
+        let mut catalog = Catalog::new("1.34".parse().unwrap());
+        catalog.add_unread([Unread::new(kinds[0].names.clone(), move || {
+            gate.recv_timeout(std::time::Duration::from_secs(60)).expect("a key waited for the file");
+            Ok(kinds)
+        })]);
+        let mut explorer = Headless::new(App::new(catalog), 100, 30);
+        let keys =
+            [Key(key.into())].into_iter().chain(query.chars().map(Key::typing)).chain([Key("Enter".into())]);
+        keys.for_each(|key| explorer.send(Event::Key(key)));
+        assert_shows(&explorer, "searching…");
+        release.send(()).unwrap();
+        assert_shows(explorer.wait_for_jobs(), shown);
+    }
 }

@@ -107,3 +107,15 @@ fn another_release_checks_every_file_again() {
     screen.press("Esc v").type_text("1.20").press("Enter");
     assert!(header(&screen).ends_with("1 file"), "{}", header(&screen));
 }
+
+#[test]
+fn what_another_editor_has_mended_leaves_the_totals() {
+    let folder = shop();
+    let mut screen = explore(&folder);
+    screen.type_text("d.yaml").press("Enter");
+    std::fs::write(folder.path().join("d.yaml"), GOOD).unwrap();
+    assert_eq!(place(screen.press("R ]")), "b.yaml:5");
+    assert!(header(&screen).ends_with("4 files ✗ 2 ▲ 1"), "{}", header(&screen));
+    std::fs::write(folder.path().join("e.yaml"), BAD).unwrap();
+    assert_eq!(place(screen.press("p").type_text("e.yaml").press("Enter")), "e.yaml:5");
+}

@@ -1,5 +1,10 @@
 //! The explorer on a real terminal.
 
+use std::sync::Arc;
+
+use kubescry::tui::{self, Options};
+
+use crate::explorer::viewing;
 use crate::pty::Pty;
 use crate::support::run;
 
@@ -26,11 +31,53 @@ fn a_signal_restores_the_terminal() {
 
 #[test]
 fn ctrl_z_gives_the_terminal_to_the_shell_until_fg() {
-    let mut pty = Pty::run(ROOT, "set -m; kubescry assets/broken.yaml; echo in the shell; read line; fg");
-    pty.wait_for(FIRST_PROBLEM).send("\x1a").wait_for("in the shell").assert_restored();
-    pty.send("\n").wait_for(FIRST_PROBLEM).send("}").wait_for("Service · v1");
-    assert_eq!(pty.send("q").exit_code(), 0);
-    pty.assert_restored();
+    for job in ["kubescry assets/broken.yaml", "sh -c 'cat assets/broken.yaml | kubescry -; exit $?'"] {
+        let mut pty = Pty::run(ROOT, &format!("set -m; {job}; echo in the shell; read line; fg"));
+        pty.wait_for(FIRST_PROBLEM).send("\x1a").wait_for("in the shell").assert_restored();
+        pty.send("\n").wait_for(FIRST_PROBLEM).send("}").wait_for("Service · v1");
+        assert_eq!(pty.send("q").exit_code(), 0);
+        pty.assert_restored();
+    }
+}
+
+#[test]
+fn ctrl_z_does_not_stop_what_no_shell_could_continue() {
+    let mut pty = Pty::run(ROOT, SAMPLE);
+    assert_eq!(pty.wait_for(FIRST_PROBLEM).send("\x1a").wait_for("no shell").send("q").exit_code(), 0);
+}
+
+/// The program has no known panic, so the test runs itself as an explorer with one planted in it.
+#[test]
+fn a_panic_restores_the_terminal_and_rescues_unsaved_edits() {
+    if let Ok(thread) = std::env::var("PANIC_IN") {
+        let mut explorer = viewing("a: 1\n");
+        explorer.press("i x Esc Esc");
+        let mut app = explorer.app;
+        match thread.as_str() {
+            "loop" => app.open(tui::Question::new("Planted", "", |_, _| panic!("planted panic"))),
+            _ => app.load_catalog = Arc::new(|_| panic!("planted panic")),
+        }
+        let code = tui::run(app, Options { has_color: true, has_mouse: true }).unwrap();
+        return assert_eq!(code, 101.into());
+    }
+    let (program, test) = (std::env::current_exe().unwrap(), "terminal::a_panic_restores");
+    for (thread, keys) in [("loop", "y"), ("job", "v\r")] {
+        let folder = tempfile::tempdir().unwrap();
+        let script =
+            format!("PANIC_IN={thread} RUST_BACKTRACE=0 exec '{}' {test} --nocapture", program.display());
+        let mut pty = Pty::run(folder.path(), &script);
+        assert_eq!(pty.wait_for("unsaved").send(keys).exit_code(), 0);
+        pty.wait_for("planted panic").wait_for("your unsaved edits are in").assert_restored();
+        let rescued = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+        assert_eq!(std::fs::read_to_string(rescued).unwrap(), "xa: 1\n");
+    }
+}
+
+#[test]
+fn a_pipe_among_several_inputs_is_kept_when_they_are_checked_again() {
+    let mut pty = Pty::run(ROOT, "cat assets/broken.yaml | kubescry - tests/data/shop.yaml");
+    pty.wait_for("2 files ✗ 8").send("\r").wait_for("f: remove the quotes").send("v1.24\r");
+    pty.wait_for("2 files ✗ 7").send("f").wait_for("2 files ✗ 6");
 }
 
 #[test]

@@ -190,7 +190,7 @@ impl Request<'_> {
 
     /// What one can create, each name first in its preferred version.
     fn creatable(&self) -> Vec<&Kind> {
-        let mut kinds: Vec<&Kind> = self.catalog.kinds().iter().map(|kind| &**kind).collect();
+        let mut kinds: Vec<&Kind> = self.catalog.kinds_so_far().into_iter().map(|kind| &**kind).collect();
         kinds.retain(|kind| kind.is_resource() && kind.allows("create"));
         kinds.sort_by(|a, b| a.preference().cmp(&b.preference()));
         kinds

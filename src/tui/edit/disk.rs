@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Conflict;
 use super::save::named;
 use crate::files::{self, Contents};
-use crate::text::{Edit, line_around};
+use crate::text::{Edit, LineChanges};
 use crate::tui::navigate::NO_MANIFEST;
 use crate::tui::{App, Effect, Manifest, Question};
 
@@ -82,23 +82,28 @@ impl App {
     /// A reload is an edit like any other, so `u` takes it back.
     fn reload(&mut self, contents: Contents) {
         let Some(manifest) = &mut self.manifest else { return };
-        let (edit, line) = (Edit::between(manifest.text(), &contents.text), manifest.line_number());
-        let is_on_change = edit.span.range().contains(&manifest.cursor());
+        let (edit, changes) = (
+            Edit::between(manifest.text(), &contents.text),
+            LineChanges::new(manifest.text(), &contents.text),
+        );
+        let line = changes.line_after(manifest.line_number());
+        let column = manifest.column_of(manifest.cursor_line(), manifest.cursor());
         let hint = if manifest.is_modified() { " · `u` brings your edits back" } else { "" };
         manifest.step(&edit);
         manifest.adopt(contents);
+        let checked = &manifest.checked;
         // Beside another editor, what the last save broke is what the user wants to see.
-        let broken = manifest
-            .checked
-            .problems_in(line_around(manifest.text(), edit.span.start()).cover(edit.written()))
-            .next()
-            .filter(|_| manifest.draft.typing.is_none());
-        match broken {
-            Some(problem) => manifest.set_cursor(manifest.checked.problem(problem).span.start()),
-            None if is_on_change => manifest.go_to_line(line),
-            None => {}
-        }
+        let broken = changes
+            .written()
+            .find_map(|lines| {
+                checked.problems_in(checked.line(*lines.start()).cover(checked.line(*lines.end()))).next()
+            })
+            .filter(|_| manifest.draft.typing.is_none())
+            .map(|problem| checked.problem(problem).span.start());
+        manifest
+            .set_cursor(broken.unwrap_or_else(|| manifest.offset_at(manifest.checked.line(line), column)));
         self.follow_cursor();
+        self.note_folder_changed();
         self.say(format!("reloaded{hint}"));
     }
 

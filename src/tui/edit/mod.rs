@@ -63,11 +63,11 @@ impl Draft {
 
     /// A few words for the header.
     pub fn state(&self) -> Option<&'static str> {
-        self.is_modified.then_some(if self.conflict.is_some() {
-            "unsaved, and changed on disk"
-        } else {
-            "unsaved"
-        })
+        match self.is_modified {
+            true if self.conflict.is_some() => Some("unsaved, and changed on disk"),
+            true => Some("unsaved"),
+            false => self.is_gone.then_some("gone from the disk"),
+        }
     }
 }
 
@@ -95,7 +95,8 @@ impl Manifest {
         let cursor = offset_after(edits, self.cursor());
         self.checked.apply(edits);
         self.set_cursor(cursor);
-        self.draft.is_modified = self.text() != self.draft.saved.text;
+        // Undoing every edit does not make the text that of a file which has changed meanwhile.
+        self.draft.is_modified = self.draft.conflict.is_some() || self.text() != self.draft.saved.text;
         (self.draft.held_at, self.draft.sample) = (None, None);
         self.draft.typing.iter_mut().for_each(|typing| *typing = Typing::default());
     }

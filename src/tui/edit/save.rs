@@ -1,10 +1,12 @@
 //! Saving, and the questions that keep edits from being lost.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, Contents, Replacing, SaveError, with_home};
+use crate::analysis::Checked;
+use crate::files::{self, Contents, Input, Replacing, SaveError, with_home};
 use crate::text::words::{counted, inert, quoted};
+use crate::tui::follow::Marks;
 use crate::tui::navigate::NO_MANIFEST;
 use crate::tui::{App, Effect, Flow, Manifest, Prompt, Question};
 use crate::validate::Severity;
@@ -62,7 +64,7 @@ impl App {
     }
 
     pub fn save_as(&mut self) {
-        self.ask_for_name("", Box::new(|_| {}));
+        self.ask_for_name("", None, Box::new(|_| {}));
     }
 
     pub(super) fn save_then(&mut self, then: Then) {
@@ -73,19 +75,19 @@ impl App {
         {
             Some((path, true)) => self.write(path, Replacing::Nothing, then),
             Some((path, false)) => self.write(path, Replacing::WhatWasRead, then),
-            None => self.ask_for_name("", then),
+            None => self.ask_for_name("", None, then),
         }
     }
 
-    fn ask_for_name(&mut self, why: &str, then: Then) {
+    /// `tried` is the name that did not work, which is offered again to be mended.
+    fn ask_for_name(&mut self, why: &str, tried: Option<&Path>, then: Then) {
         let Some(manifest) = &self.manifest else { return self.say(NO_MANIFEST) };
-        self.open(Prompt::new("Save as", why, manifest.suggested_name(), |app, name| {
-            match with_home(&name) {
-                path if app.manifest.as_ref().is_some_and(|open| open.path.as_ref() == Some(&path)) => {
-                    app.save_then(then)
-                }
-                path => app.write(path, Replacing::Nothing, then),
+        let name = tried.map_or_else(|| manifest.suggested_name(), |path| path.to_string_lossy().into());
+        self.open(Prompt::new("Save as", why, name, |app, name| match with_home(&name) {
+            path if app.manifest.as_ref().is_some_and(|open| open.path.as_ref() == Some(&path)) => {
+                app.save_then(then)
             }
+            path => app.write(path, Replacing::Nothing, then),
         }));
     }
 
@@ -94,10 +96,19 @@ impl App {
         manifest.release();
         manifest.draft.undo.close();
         let (text, read) = (manifest.text().to_owned(), manifest.draft.saved.clone());
+        let is_renamed = manifest.path.as_ref() != Some(&path);
+        let (find_terms, catalog) = (self.terms_finder(), self.base_catalog.clone());
         self.request(Effect::io(move |post| {
             let outcome = files::save(&path, &text, &read, replacing);
+            // How a file is checked depends on its name and its place.
+            let renamed = (is_renamed && outcome.is_ok()).then(|| {
+                Checked::under(find_terms(&Input::new(path.clone(), true), &catalog), text.clone(), catalog)
+            });
             post.send(move |app| match outcome {
                 Ok(()) => {
+                    if let Some((manifest, checked)) = app.manifest.as_mut().zip(renamed) {
+                        (manifest.checked, app.marks) = (checked, Marks::default());
+                    }
                     app.note_saved(path, Contents { text, is_lossy: false, ..read });
                     then(app);
                 }
@@ -115,6 +126,7 @@ impl App {
         let message = format!("saved {}{left}", named(&path));
         manifest.path = Some(path);
         manifest.adopt(contents);
+        self.note_folder_changed();
         self.say(message);
     }
 
@@ -125,11 +137,17 @@ impl App {
             }
             SaveError::Exists => ("File exists", "exists already. Replace it?"),
             error => {
+                let error = match error {
+                    SaveError::Io(error) if error.kind() == ErrorKind::NotFound => {
+                        "its folder does not exist".into()
+                    }
+                    error => error.to_string(),
+                };
                 let why = format!(
                     "Cannot save {}: {error}. Your edits are still here; give another name.",
                     named(&path)
                 );
-                return self.ask_for_name(&why, then);
+                return self.ask_for_name(&why, Some(&path), then);
             }
         };
         self.manifest
@@ -141,14 +159,16 @@ impl App {
             format!("{} {question}", named(&path)),
             |app, replaces| match replaces {
                 true => app.write(path, Replacing::Anything, then),
-                false => app.ask_for_name("Give another name for your version.", then),
+                false => app.ask_for_name("Give another name for your version.", None, then),
             },
         ));
     }
 
     /// Keeps unsaved edits in a private file when the explorer ends with nobody to ask, and says where.
     pub fn rescue_unsaved(&self) -> Option<String> {
-        let manifest = self.manifest.as_ref().filter(|manifest| manifest.is_modified())?;
+        // A panic may have come between an edit and the note that there is one.
+        let manifest =
+            self.manifest.as_ref().filter(|manifest| manifest.text() != manifest.draft.saved.text)?;
         let path =
             std::path::absolute(manifest.path.clone().unwrap_or_else(|| manifest.suggested_name().into()))
                 .ok()?;

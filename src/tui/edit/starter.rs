@@ -3,10 +3,12 @@
 use ratatui::text::Line;
 
 use crate::analysis::example::starter;
-use crate::analysis::{Checked, Target, browsable_kinds};
+use crate::analysis::{Checked, Target, browsable_kinds_so_far};
+use crate::schema::Catalog;
+use crate::text::words::quoted;
 use crate::text::{Edit, newline_at};
 use crate::tui::view::syntax;
-use crate::tui::{App, Manifest, Picker, pickers};
+use crate::tui::{App, Manifest, pickers};
 
 impl App {
     /// Adds the kind that is being browsed. If the tree is on an object already, asks which kind comes next.
@@ -15,27 +17,33 @@ impl App {
             return self.complain("a starter is YAML, and this manifest is JSON");
         }
         match self.target().filter(|target| self.tree_object().is_none() && target.kind.allows("create")) {
+            Some(Target { kind, .. }) if self.catalog().find(&kind.api_version(), kind.name()).is_none() => {
+                let (api_version, release) = (quoted(&kind.api_version()), self.catalog().release());
+                self.complain(format!("Kubernetes {release} has no {api_version} {}; `:` picks another kind, and `v` another version", kind.name()));
+            }
             Some(target) => self.add_starter(target),
             None => self.pick_starter(),
         }
     }
 
     fn pick_starter(&mut self) {
-        let kinds = browsable_kinds(self.catalog()).into_iter();
-        let choices =
-            kinds.filter(|kind| kind.is_resource() && kind.allows("create")).map(pickers::kind_choice);
-        let picker = Picker::new("New object", choices.collect(), Self::add_starter);
-        self.open(picker.with_placeholder("a kind, short name or group").with_preview(
-            |app, target, area| {
-                let text = starter(app.catalog().release(), target)
-                    .map_or_else(|error| error.0, |starter| starter.text);
-                let checked = Checked::new(text, app.catalog().clone());
-                let line = |number| -> Line {
-                    syntax::excerpt(&checked, checked.line(number), usize::from(area.width) * 2)
-                };
-                (0..checked.lines().count()).map(line).collect()
-            },
-        ));
+        let choices = |catalog: &Catalog| {
+            let kinds = browsable_kinds_so_far(catalog).into_iter();
+            kinds
+                .filter(|kind| kind.is_resource() && kind.allows("create"))
+                .map(pickers::kind_choice)
+                .collect()
+        };
+        let picker = pickers::of_kinds(self, "New object", choices, Self::add_starter);
+        self.open(picker.with_preview(|app, target, area| {
+            let text =
+                starter(app.catalog().release(), target).map_or_else(|error| error.0, |starter| starter.text);
+            let checked = Checked::new(text, app.catalog().clone());
+            let line = |number| -> Line {
+                syntax::excerpt(&checked, checked.line(number), usize::from(area.width) * 2)
+            };
+            (0..checked.lines().count()).map(line).collect()
+        }));
     }
 
     fn add_starter(&mut self, target: Target) {
@@ -51,7 +59,7 @@ impl App {
         let first_field = starter.find(&format!("{newline}apiVersion:")).map_or(0, |at| at + newline.len());
         self.edit(&[Edit::insert(end, format!("{separator}{starter}"))]);
         self.jump_to(end + separator.len() + first_field);
-        self.say(format!("added a {} to start from", target.kind.name()));
+        self.say(format!("added a starter {} · `u` undoes", target.kind.name()));
         self.show_target(target);
     }
 }

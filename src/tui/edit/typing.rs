@@ -126,6 +126,10 @@ impl App {
     /// With no manifest open this starts an empty one. From the tree it goes to the selected field's value.
     pub fn start_typing(&mut self) {
         self.ensure_manifest();
+        if self.catalog().has_unread_files() {
+            // Completion offers them once they are read.
+            self.read_all_kinds(|_| {});
+        }
         let is_from_tree = self.focus != Pane::Manifest;
         if is_from_tree && self.manifest.as_ref().is_some_and(|manifest| manifest.ghost.is_some()) {
             self.add_field();
@@ -171,9 +175,9 @@ impl App {
         }
     }
 
-    /// A manifest pasted into an explorer that has none open is opened.
+    /// A manifest pasted into an explorer that has none open, or an empty one, is opened.
     pub fn paste_outside_typing(&mut self, text: &str) {
-        if self.manifest.is_some() {
+        if self.manifest.as_ref().is_some_and(|manifest| !manifest.text().is_empty()) {
             return self.say("to paste, press `i` first");
         }
         self.start_typing();

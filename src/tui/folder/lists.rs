@@ -29,10 +29,7 @@ pub fn open(app: &mut App) {
     if app.folder.is_none() {
         return pickers::file(app);
     }
-    // What other programs have done to the folder shows up here.
-    if app.folder.as_ref().is_some_and(|folder| !folder.is_scanning) {
-        app.scan_folder();
-    }
+    look_again(app);
     let picker =
         picker("Files").with_placeholder("a file, or an object such as Deployment/web").of_paths('/');
     show(app, picker, find_files);
@@ -42,6 +39,7 @@ pub fn problems(app: &mut App) {
     if app.folder.is_none() || app.is_outside_folder() {
         return pickers::problem(app);
     }
+    look_again(app);
     if !app.folder_has_problems()
         && app.manifest.as_ref().is_none_or(|open| open.checked.problems().len() == 0)
     {
@@ -52,6 +50,13 @@ pub fn problems(app: &mut App) {
         picker("Problems in all files").with_placeholder("words of a message, a file or a rule"),
         find_problems,
     );
+}
+
+/// Only the open file is watched, so this is where other programs' changes to the rest show up.
+fn look_again(app: &mut App) {
+    if app.folder.as_ref().is_some_and(|folder| !folder.is_scanning) {
+        app.scan_folder();
+    }
 }
 
 /// Shows in an open list what has been found since it was filled.
@@ -81,7 +86,7 @@ fn show(app: &mut App, picker: Picker<Chosen>, find: fn(&Folder, &Matcher) -> Ve
 
 impl App {
     /// Has the lists show the open file as it is now, saved or not.
-    fn note_open_file(&mut self) {
+    pub(super) fn note_open_file(&mut self) {
         if let (Some(folder), Some(manifest)) = (&mut self.folder, &self.manifest)
             && let Some(at) = folder.place_of(manifest)
         {

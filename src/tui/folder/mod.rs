@@ -20,6 +20,8 @@ use crate::validate::Severity;
 
 pub(super) struct Folder {
     targets: Vec<PathBuf>,
+    /// The targets that can be read only once, with what they held.
+    pipes: Vec<Input>,
     excluded: Option<Gitignore>,
     /// `None` until the files have been found.
     survey: Option<Arc<Survey>>,
@@ -30,7 +32,8 @@ pub(super) struct Folder {
     is_scanning: bool,
     /// What the last scan was started for.
     release: Release,
-    had_unsaved_edits: bool,
+    /// Whether a file may differ from what the lists show of it.
+    is_stale: bool,
 }
 
 #[derive(Clone)]
@@ -58,7 +61,7 @@ impl Folder {
     /// The place of the open manifest among the files, if it is one of them.
     fn place_of(&self, manifest: &Manifest) -> Option<usize> {
         let inputs = &self.survey.as_ref()?.inputs;
-        let path = manifest.path.as_ref()?;
+        let path = manifest.path.as_ref().or(manifest.pipe.as_ref())?;
         inputs.iter().position(|input| input.path.as_os_str() == path.as_os_str())
     }
 }
@@ -66,7 +69,10 @@ impl Folder {
 impl App {
     /// Starts to check all that `targets` hold, and shows the list of files.
     pub fn open_folder(&mut self, targets: Vec<PathBuf>, excluded: Option<Gitignore>) {
+        let inputs = targets.iter().map(|target| Input::new(target.clone(), true));
+        let is_pipe = |input: &Input| input.is_stdin() || !(input.path.is_file() || input.path.is_dir());
         self.folder = Some(Folder {
+            pipes: inputs.filter(|input| is_pipe(input) && input.read().is_ok()).collect(),
             targets,
             excluded,
             survey: None,
@@ -74,17 +80,23 @@ impl App {
             scan: 0,
             is_scanning: false,
             release: self.base_catalog.release(),
-            had_unsaved_edits: false,
+            is_stale: false,
         });
         open(self);
     }
 
-    /// Checks the folder again after a save or a change of release, either of which may affect any file.
+    /// Says that the open file has been written, by us or by another program.
+    pub(super) fn note_folder_changed(&mut self) {
+        self.folder.iter_mut().for_each(|folder| folder.is_stale = true);
+    }
+
+    /// Checks the folder again after a change of a file or of the release, either of which may affect any file.
     pub(super) fn settle_folder(&mut self) {
         let (has_unsaved_edits, release) = (self.has_unsaved_edits(), self.base_catalog.release());
         let Some(folder) = &mut self.folder else { return };
-        let had_unsaved_edits = std::mem::replace(&mut folder.had_unsaved_edits, has_unsaved_edits);
-        if (had_unsaved_edits && !has_unsaved_edits) || folder.release != release {
+        // The lists show unsaved edits, which may yet be dropped.
+        let was_stale = std::mem::replace(&mut folder.is_stale, has_unsaved_edits);
+        if (was_stale && !has_unsaved_edits) || folder.release != release {
             self.scan_folder();
         }
     }
@@ -134,6 +146,7 @@ impl App {
     /// Reads an input and shows it, once the open manifest's edits are safe, and then runs `then`.
     pub(super) fn open_input(&mut self, input: Input, then: impl FnOnce(&mut App) + Send + 'static) {
         self.unless_unsaved(|app| {
+            app.note_open_file();
             let (find_terms, catalog) = (app.terms_finder(), app.base_catalog.clone());
             app.request(Effect::io(move |post| {
                 let read = Manifest::read(&input, find_terms(&input, &catalog), catalog);

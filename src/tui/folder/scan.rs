@@ -55,6 +55,7 @@ impl App {
         let Some(folder) = &mut self.folder else { return };
         (folder.scan, folder.is_scanning, folder.release) = (folder.scan + 1, true, release);
         let (targets, excluded, scan) = (folder.targets.clone(), folder.excluded.clone(), folder.scan);
+        let pipes = folder.pipes.clone();
         let is_first = folder.survey.is_none() || folder.files.iter().any(|file| file.state.is_none());
         self.request(Effect::background(move |post| {
             let sender = Sender { post, scan, unsent: Mutex::new((Vec::new(), Instant::now())) };
@@ -62,7 +63,12 @@ impl App {
                 Ok(catalog) => catalog,
                 Err(error) => return sender.send(move |app| app.complain(format!("{error:#}"))),
             };
-            let found = discover(&targets, excluded.as_ref());
+            let mut found = discover(&targets, excluded.as_ref());
+            for input in &mut found.inputs {
+                if let Some(pipe) = pipes.iter().find(|pipe| pipe.path == input.path) {
+                    input.clone_from(pipe);
+                }
+            }
             let mut survey = Survey::new(found.inputs, catalog, policy);
             if is_first {
                 let files =

@@ -61,6 +61,8 @@ pub struct Picker<T> {
     search: Option<Search<T>>,
     /// Whether the choices are still those of an earlier query.
     is_waiting: bool,
+    /// Whether a job will hand more choices to [`Picker::complete`].
+    is_partial: bool,
     /// Whether Enter came meanwhile, which then means the best choice to come.
     accepts_first: bool,
     /// What divides the labels, if they are paths.
@@ -93,6 +95,7 @@ impl<T: 'static> Picker<T> {
             scroll: 0,
             search: None,
             is_waiting: false,
+            is_partial: false,
             accepts_first: false,
             separator: None,
             preview: None,
@@ -133,6 +136,22 @@ impl<T: 'static> Picker<T> {
         Self { selected: selected.min(self.shown.len().saturating_sub(1)), ..self }
     }
 
+    pub fn partial(self, is_partial: bool) -> Self {
+        Self { is_partial, ..self }
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Takes all the choices in place of the part that it had.
+    pub fn complete(&mut self, choices: Vec<Choice<T>>, app: &mut App) -> Flow {
+        let (accepts, selection) = (self.accepts_first, self.selection());
+        (self.choices, self.is_partial) = (choices, false);
+        self.refresh_keeping(selection, app);
+        if accepts { self.accept(app) } else { Flow::Stay }
+    }
+
     /// Takes the choices that a job found, unless the query has changed since.
     pub fn deliver(&mut self, query: &str, choices: Vec<Choice<T>>, app: &mut App) -> Flow {
         if query != self.query.text() || !self.is_waiting {
@@ -154,12 +173,19 @@ impl<T: 'static> Picker<T> {
 
     /// [`Picker::refresh`] for when the choices have changed under the user, whose selection stays.
     pub fn renew(&mut self, app: &mut App) {
-        let selected =
-            self.shown.get(self.selected).filter(|_| self.selected > 0).map(|&at| &self.choices[at]);
-        let (selected, scroll) =
-            (selected.map(|choice| (choice.label.clone(), choice.note.clone())), self.scroll);
+        self.refresh_keeping(self.selection(), app);
+    }
+
+    /// The label and the note of the choice that the user has moved to.
+    fn selection(&self) -> Option<(String, String)> {
+        let choice = &self.choices[*self.shown.get(self.selected).filter(|_| self.selected > 0)?];
+        Some((choice.label.clone(), choice.note.clone()))
+    }
+
+    fn refresh_keeping(&mut self, selection: Option<(String, String)>, app: &mut App) {
+        let scroll = self.scroll;
         self.refresh(app);
-        let Some((label, note)) = selected else { return };
+        let Some((label, note)) = selection else { return };
         let alike = self
             .shown
             .iter()
@@ -189,7 +215,7 @@ impl<T: 'static> Picker<T> {
     }
 
     fn accept(&mut self, app: &mut App) -> Flow {
-        self.accepts_first = self.is_waiting;
+        self.accepts_first = self.is_waiting || self.is_partial;
         let Some(&at) = self.shown.get(self.selected).filter(|_| !self.is_waiting) else { return Flow::Stay };
         if let Some(on_accept) = self.on_accept.take() {
             on_accept(app, self.choices.swap_remove(at).value);
@@ -260,7 +286,7 @@ impl<T: 'static> Picker<T> {
                 canvas.tint(0..canvas.width(), y, theme::SELECTED);
             }
         }
-        if self.shown.is_empty() && !self.is_waiting && !self.query.text().is_empty() {
+        if self.shown.is_empty() && !self.is_waiting && !self.is_partial && !self.query.text().is_empty() {
             canvas.text(2, 0, "nothing matches", theme::FAINT);
         }
     }
@@ -351,6 +377,10 @@ impl<T: 'static> Overlay for Picker<T> {
             Input::Mouse(Mouse { action: MouseAction::Click, at }) if !outer.contains(at) => {
                 return Flow::Close;
             }
+            // Several lines are no search: they are a manifest to open.
+            Input::Pasted(text) if app.manifest.is_none() && text.trim().contains(['\n', '\r']) => {
+                return Flow::CloseAndPass;
+            }
             _ if self.query.handle(input) => self.refresh(app),
             _ => {}
         }
@@ -372,7 +402,7 @@ impl<T: 'static> Overlay for Picker<T> {
             canvas.at(padded(preview)).lines(&lines(app, &self.choices[at].value, padded(preview)));
         }
         let count = match total {
-            _ if self.is_waiting => "searching…".into(),
+            _ if self.is_waiting || self.is_partial => "searching…".into(),
             0 => String::new(),
             _ => format!("{}/{total}", self.selected + 1),
         };

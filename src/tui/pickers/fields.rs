@@ -1,12 +1,12 @@
 //! Finding a field, in one kind or in all. Large indexes are built and searched behind the screen.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use ratatui::text::Line;
 
 use crate::analysis::{FieldIndex, Hit, Matcher, Target, browsable_kinds};
-use crate::schema::{Kind, Origin};
+use crate::schema::{Catalog, Kind, Origin};
 use crate::tui::{App, Choice, Effect, Picker, detail, theme};
 
 const MOST_HITS: usize = 200;
@@ -21,15 +21,19 @@ pub struct Searches {
     open: Option<Arc<Searcher>>,
 }
 
+type Kinds = Vec<Arc<Kind>>;
+
 struct Searcher {
-    kinds: Vec<Arc<Kind>>,
+    /// Listing them may read a folder's files, so that is left to the first search.
+    kinds: LazyLock<Kinds, Box<dyn FnOnce() -> Kinds + Send>>,
     index: OnceLock<FieldIndex>,
     /// Counts the queries, so that a job can tell that its own is out of date.
     queries: AtomicU64,
 }
 
 impl Searcher {
-    fn new(kinds: Vec<Arc<Kind>>) -> Arc<Self> {
+    fn new(list: impl FnOnce() -> Kinds + Send + 'static) -> Arc<Self> {
+        let kinds = LazyLock::new(Box::new(list) as Box<_>);
         Arc::new(Self { kinds, index: OnceLock::new(), queries: AtomicU64::new(0) })
     }
 
@@ -69,20 +73,29 @@ struct Found {
 
 pub fn field(app: &mut App) {
     let Some(kind) = app.target().map(|target| target.kind) else { return any_field(app) };
-    let (title, searcher) = (format!("Fields of {}", kind.name()), Searcher::new(vec![kind.clone()]));
-    if kind.origin == Origin::Bundled {
+    let (title, origin) = (format!("Fields of {}", kind.name()), kind.origin);
+    let searcher = Searcher::new(|| vec![kind]);
+    if origin == Origin::Bundled {
         searcher.index();
     }
     open(app, title, searcher);
 }
 
-pub fn any_field(app: &mut App) {
+fn written_kinds(catalog: &Catalog) -> Kinds {
     let is_written = |kind: &&Arc<Kind>| kind.is_resource() || kind.origin != Origin::Bundled;
-    let kinds: Vec<Arc<Kind>> =
-        browsable_kinds(app.catalog()).into_iter().filter(is_written).cloned().collect();
-    let is_current =
-        |kept: &Arc<Searcher>| kept.kinds.iter().map(Arc::as_ptr).eq(kinds.iter().map(Arc::as_ptr));
-    let searcher = app.searches.all.take().filter(is_current).unwrap_or_else(|| Searcher::new(kinds));
+    browsable_kinds(catalog).into_iter().filter(is_written).cloned().collect()
+}
+
+pub fn any_field(app: &mut App) {
+    let catalog = app.catalog().clone();
+    let is_current = |kept: &Arc<Searcher>| {
+        let kept = LazyLock::get(&kept.kinds).filter(|_| !catalog.has_unread_files());
+        kept.is_some_and(|kept| {
+            kept.iter().map(Arc::as_ptr).eq(written_kinds(&catalog).iter().map(Arc::as_ptr))
+        })
+    };
+    let kept = app.searches.all.take().filter(is_current);
+    let searcher = kept.unwrap_or_else(|| Searcher::new(move || written_kinds(&catalog)));
     app.searches.all = Some(searcher.clone());
     open(app, "Fields of every kind".into(), searcher);
 }
