@@ -76,6 +76,7 @@ pub(super) fn preview(release: Release, target: &Target, width: usize) -> Vec<Li
 }
 
 fn details(release: Release, target: &Target, width: usize) -> Vec<Line<'static>> {
+    const ROOM_FOR_A_NOTICE: usize = 34;
     let about = match describe(release, target) {
         Ok(about) => about,
         Err(error) => return prose::sentence(&format!("The schema is broken: {error}"), theme::ERROR, width),
@@ -92,7 +93,7 @@ fn details(release: Release, target: &Target, width: usize) -> Vec<Line<'static>
     };
     let adds_to_description = !about.description.contains(about.type_description.as_str());
     let type_name = about.type_label.rsplit(']').next().unwrap_or_default();
-    let sections = [
+    let mut sections = [
         about.notice.as_ref().map(notice).unwrap_or_default(),
         [prose::wrap(Span::raw(""), &joined(facts), width), values_in_brief(&about, width)].concat(),
         about
@@ -114,6 +115,10 @@ fn details(release: Release, target: &Target, width: usize) -> Vec<Line<'static>
         ),
         headed("Merging", bullets(&about.merging, width)),
     ];
+    // In a small pane, a notice about the kind would hide the description of each of its fields.
+    if width < ROOM_FOR_A_NOTICE && !target.path.is_empty() {
+        sections.rotate_left(1);
+    }
     sections.into_iter().filter(|lines| !lines.is_empty()).collect::<Vec<_>>().join(&Line::default())
 }
 

@@ -32,8 +32,10 @@ pub struct Manifest {
     pub(super) ghost: Option<Ghost>,
     /// The first line in view.
     pub(super) top: usize,
-    /// The first column in view.
+    /// The first column in view of the cursor's line.
     pub(super) left: usize,
+    /// That of the other lines, which only the wheel moves.
+    pub(super) pan: usize,
     /// Whether the wheel has left the cursor where it was.
     pub(super) is_scrolled_away: bool,
 }
@@ -74,6 +76,7 @@ impl Manifest {
             ghost: None,
             top: 0,
             left: 0,
+            pan: 0,
             is_scrolled_away: false,
         };
         manifest.set_cursor(start.start());

@@ -10,8 +10,8 @@ use super::tree::Tree;
 use super::{App, Effect, Manifest, Mouse, MouseAction, Pane, folder, pickers};
 use crate::analysis::api_versions;
 use crate::schema::{Catalog, Kind, Release};
-use crate::text::Span;
 use crate::text::words::{inert, quoted};
+use crate::text::{Span, line_around};
 
 pub(super) const NO_MANIFEST: &str = "no manifest is open; `o` opens one";
 
@@ -237,6 +237,7 @@ impl App {
                 MouseAction::Pan(columns) => manifest.scroll_by(0, columns),
                 MouseAction::Click => {
                     let Some(offset) = manifest.offset_under(layout.manifest, at) else { return };
+                    manifest.left = manifest.left_of(line_around(manifest.text(), offset));
                     self.focus = Pane::Manifest;
                     self.move_cursor(|_| offset);
                     // What was clicked is in view, and should stay under the pointer.

@@ -38,17 +38,23 @@ impl Manifest {
         (self.top..=self.last_line()).flat_map(rows_of).take(area.height.into()).collect()
     }
 
+    /// A line's first column in view. Only the cursor's line follows it sideways, so the rest stay readable.
+    pub(super) fn left_of(&self, line: Span) -> usize {
+        if line.touches(self.cursor()) { self.left } else { self.pan }
+    }
+
     /// The part of a line that can be in view, and the column of the view at which it starts, which is
     /// past the edge if that cuts a wide character.
     pub(super) fn visible(&self, line: Span, width: usize) -> (Span, usize) {
-        let mut start = self.offset_at(line, self.left);
+        let left = self.left_of(line);
+        let mut start = self.offset_at(line, left);
         // One grapheme can be as long as its line, and finding its end would cost that.
         let end = self.text().floor_char_boundary(start + (width + 1) * LONGEST_GLYPH).min(line.end());
         let glyphs_from = |start| canvas::glyphs(Span::new(start, end).of(self.text()));
-        if self.column_of(line, start) < self.left {
+        if self.column_of(line, start) < left {
             start += glyphs_from(start).next().map_or(0, |glyph| glyph.end());
         }
-        let indent = self.column_of(line, start).saturating_sub(self.left);
+        let indent = self.column_of(line, start).saturating_sub(left);
         let mut room = width.saturating_sub(indent);
         let fitting = glyphs_from(start).map_while(|glyph| {
             room = room.checked_sub(glyph.width)?;
@@ -79,7 +85,12 @@ impl Manifest {
         if let Some(problem) = self.checked.problems_in(line).next().filter(|_| row.note.is_some()) {
             return Some(self.checked.problem(problem).span.start());
         }
-        Some(self.offset_at(line, self.left + usize::from(at.x - area.x).saturating_sub(self.gutter())))
+        Some(
+            self.offset_at(
+                line,
+                self.left_of(line) + usize::from(at.x - area.x).saturating_sub(self.gutter()),
+            ),
+        )
     }
 
     fn notes(&self, number: usize, width: usize) -> Vec<Line<'static>> {
@@ -166,7 +177,7 @@ impl Manifest {
     }
 
     fn sketch(&self, ghost: &Ghost) -> Vec<Line<'static>> {
-        let indent = " ".repeat(ghost.indent.saturating_sub(self.left).min(u16::MAX.into()));
+        let indent = " ".repeat(ghost.indent.saturating_sub(self.pan).min(u16::MAX.into()));
         let sketch = |text: &String| Styled::styled(format!("{indent}{text}"), theme::ACCENT.italic()).into();
         let mut lines: Vec<Line> = ghost.lines.iter().map(sketch).collect();
         if let Some(last) = lines.last_mut() {
@@ -178,6 +189,7 @@ impl Manifest {
     pub(super) fn scroll_by(&mut self, rows: isize, columns: isize) {
         self.top = self.top.saturating_add_signed(rows);
         self.left = self.left.saturating_add_signed(columns);
+        self.pan = self.pan.saturating_add_signed(columns);
         self.is_scrolled_away = true;
     }
 
@@ -206,6 +218,7 @@ impl Manifest {
     fn settle_columns(&mut self, width: usize) {
         let column = self.column_of(self.cursor_line(), self.cursor());
         let margin = (width / 8).min(4);
+        self.pan = 0;
         if column + margin < width {
             self.left = 0;
         } else if column < self.left + margin || column + margin >= self.left + width {

@@ -20,6 +20,7 @@ pub(super) fn for_error(
             Some(Fix::safe("remove the tab", Edit::delete(line)))
         }
         SyntaxCause::Tab => untab_document(text, document.span())
+            .or_else(|| nest(text, document.span(), line))
             .or_else(|| line_up(text, document, catalog, line))
             .or_else(|| Some(Fix::guess("replace the tab with spaces", untab(text, error.span, 2)))),
         SyntaxCause::Indentation => line_up(text, document, catalog, line),
@@ -117,6 +118,21 @@ fn untab_document(text: &str, document: Span) -> Option<Fix> {
     let is_safe = readings.first().is_some_and(|(_, first)| readings.iter().all(|(_, other)| other == first));
     let width = readings.first().map_or(2, |&(width, _)| width);
     Some(Fix { title: "indent with spaces".into(), edits: edits(width), is_safe })
+}
+
+/// Indents a line as the first child of a `key:` above it, in step with the lines that follow.
+fn nest(text: &str, document: Span, line: Span) -> Option<Fix> {
+    let is_content = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with('#');
+    let above = text.get(document.start()..line.start())?.lines().rfind(is_content)?;
+    let key = above.trim_start_matches([' ', '-']);
+    let key_column = key.trim_end().ends_with(':').then_some(above.len() - key.len())?;
+    let rest = Span::new(line.start(), document.end());
+    let next = rest.of(text).lines().skip(1).find(is_content).unwrap_or_default();
+    let next_column = next.len() - next.trim_start_matches(' ').len();
+    let own = line.of(text).trim();
+    let is_sibling = next_column > key_column && !own.ends_with([':', '|', '>']) && !own.starts_with("- ");
+    let edits = shift_block(text, rest, if is_sibling { next_column } else { key_column + 2 });
+    Some(Fix { title: "indent with spaces".into(), edits, is_safe: false })
 }
 
 /// Moves a line into the open collection that has room for it, or else into the nearest.

@@ -240,3 +240,27 @@ fn there_is_no_starter_for_a_kind_that_is_gone() {
 fn esc_and_a_quick_key_close_a_list_and_then_act() {
     assert_shows(browsing("1.34", "pod").press(": Alt-v"), "Kubernetes version");
 }
+
+#[test]
+fn typing_from_the_tree_starts_in_the_value_and_not_in_the_key() {
+    let before = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  nodeSelector:\n    b: c\n";
+    let mut explorer = viewing(before);
+    for (path, keys) in [("pod.metadata", "i , Esc"), ("pod.spec.nodeSelector", "i Enter d : Space e Esc")] {
+        explorer.app.show_target(Target::parse(explorer.app.catalog(), path, None).unwrap());
+        explorer.press(keys);
+    }
+    assert_eq!(text(&explorer), before.replace("a}", "a,}").replace("    b", "    d: e\n    b"));
+}
+
+#[test]
+fn a_first_child_that_is_indented_with_a_tab_stays_a_child() {
+    for (before, after) in [
+        ("a:\n  b: 1\nc:\n\td: 2\n", "a:\n  b: 1\nc:\n  d: 2\n"),
+        ("a:\n- b:\n\tc: 1\n      d: 2\n  e: 3\n", "a:\n- b:\n      c: 1\n      d: 2\n  e: 3\n"),
+    ] {
+        let head = "apiVersion: x.io/v1\nkind: X\n";
+        let mut explorer = viewing(&format!("{head}{before}"));
+        explorer.app.jump_to(head.len() + before.find('\t').unwrap());
+        assert_eq!(text(explorer.press("f")), format!("{head}{after}"));
+    }
+}

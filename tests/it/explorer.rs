@@ -287,3 +287,24 @@ fn a_schema_folder_is_read_behind_the_screen() {
         assert_shows(explorer.wait_for_jobs(), shown);
     }
 }
+
+#[test]
+fn only_the_cursors_line_follows_it_sideways() {
+    let mut explorer =
+        viewing(&format!("apiVersion: v1\nkind: List\n# {}far\nitems: []\n", "long ".repeat(30)));
+    explorer.press("j j $");
+    assert_shows(&explorer, "long far");
+    assert_shows(&explorer, "kind: List");
+    explorer.send(Event::Mouse(Mouse { action: MouseAction::Click, at: Position::new(47, 3) }));
+    assert_eq!(explorer.app.manifest.as_ref().unwrap().cursor(), "apiVersion: v1\nkind: ".len());
+    assert_shows(&explorer, "kind: List");
+    explorer.send(Event::Mouse(Mouse { action: MouseAction::Pan(3), at: Position::new(47, 3) }));
+    assert_shows(&explorer, "…Version: v1");
+}
+
+#[test]
+fn a_notice_about_the_kind_leaves_a_small_pane_to_the_fields_description() {
+    let mut explorer =
+        viewing("apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nspec:\n  hostPID: true\n");
+    assert_shows(explorer.press("G"), "hostPID determines");
+}

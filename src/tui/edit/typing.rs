@@ -6,7 +6,7 @@ use crate::files::Contents;
 use crate::text::{Edit, Span, line_around, newline_at, offset_after};
 use crate::tui::keymap::Motion;
 use crate::tui::{App, Effect, Input, Manifest, MouseAction, Pane};
-use crate::yaml::{Indentation, Rewriter};
+use crate::yaml::{Indentation, Rewriter, Style};
 
 /// How far a key moves the cursor, selects or deletes.
 #[derive(Clone, Copy)]
@@ -57,6 +57,16 @@ impl Manifest {
 
     fn margin_end(&self, line: Span) -> usize {
         line.end() - line.of(self.text()).trim_start_matches(' ').len()
+    }
+
+    /// Where to type to add to the value at the cursor. A block of fields or items grows from its key's line.
+    fn end_of_value(&self) -> Option<usize> {
+        let node = self.node_at_cursor()?;
+        Some(match node.is_collection() {
+            true if node.style() == Style::Block || node.is_copy() => self.cursor_line().end(),
+            true => node.span().end().saturating_sub(1),
+            false => node.span().end(),
+        })
     }
 
     fn is_in_margin(&self) -> bool {
@@ -136,8 +146,8 @@ impl App {
         }
         let Some(manifest) = &mut self.manifest else { return };
         let sample = manifest.draft.sample.filter(|sample| manifest.cursor_line().touches(sample.start()));
-        let value = manifest.node_at_cursor().filter(|node| is_from_tree && !node.is_collection());
-        let cursor = sample.or(value.map(|value| value.span())).map_or(manifest.cursor(), Span::end);
+        let value_end = manifest.end_of_value().filter(|_| is_from_tree);
+        let cursor = sample.map(Span::end).or(value_end).unwrap_or(manifest.cursor());
         manifest.set_cursor_and_goal(cursor);
         manifest.draft.typing = Some(Typing { mark: sample.map(Span::start), popup: None });
         manifest.draft.undo.close();

@@ -132,14 +132,14 @@ fn name<'r>(app: &App, row: &'r Row, target: &Target, style: Style) -> Line<'r> 
     [Span::styled(arrow, theme::FAINT), name].into_iter().chain(star).collect()
 }
 
-/// In a wide pane types have a column, which only a very long name pushes aside. In a narrow one they stand
+/// In a wide pane types have a column, which only a very long name or type leaves. In a narrow one they stand
 /// at the right, where they fit whole.
 fn draw_type(label: &str, name_end: usize, y: usize, canvas: &mut Canvas) {
     const WIDE: usize = 56;
     const SHORTEST_LABEL: usize = 7;
     let (end, length) = (canvas.width(), canvas::width(label));
     let (x, least) = match end >= WIDE {
-        true => ((end - end * 2 / 5).max(name_end + 1), length.min(SHORTEST_LABEL)),
+        true => ((end - (end * 2 / 5).max(length).min(end)).max(name_end + 1), length.min(SHORTEST_LABEL)),
         false => (end.saturating_sub(length).max(name_end + 1), length),
     };
     if x + least <= end {
