@@ -168,7 +168,10 @@ impl<'a> Api<'a> {
         let is_later = |kind: &Kind| {
             version_priority(kind.version()) > version_priority(self.version) && !is_step_back(kind)
         };
-        self.best_sibling(catalog, |kind| !self.is_stable() && (kind.group() != self.group || is_later(kind)))
+        let is_gone = |kind: &Kind| Api::of(kind).standing(catalog) == Some(Standing::Removed);
+        self.best_sibling(catalog, |kind| {
+            !self.is_stable() && (kind.group() != self.group || is_later(kind)) && !is_gone(kind)
+        })
     }
 
     /// The best other version of this kind in `catalog`, earlier or later.

@@ -180,6 +180,12 @@ fn what_has_no_successor_is_left_with_advice() {
 }
 
 #[test]
+fn an_api_that_is_also_removed_is_no_successor() {
+    let text = "apiVersion: extensions/v1beta1\nkind: DeploymentRollback\n";
+    assert_eq!(migrated_for("1.17", text).text, text);
+}
+
+#[test]
 fn an_alias_follows_its_anchor() {
     let old = format!("{INGRESS}  rules:\n  - http:\n      paths:\n      - backend: *web\n")
         .replace("backend: {", "backend: &web {");
