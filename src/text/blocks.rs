@@ -5,17 +5,20 @@
 pub fn blocks(text: &str, bullet: &str) -> Vec<(String, String)> {
     const DEEPEST: usize = 8;
     let mut blocks: Vec<(String, String)> = Vec::new();
-    let mut can_continue = false;
+    let (mut can_continue, mut was_hanging) = (false, false);
     for line in text.trim().lines().map(|line| line.replace('\t', "  ")) {
         let words = line.trim();
         let indent = " ".repeat((line.trim_end().len() - words.len()).min(DEEPEST));
         let is_in_item = blocks.last().is_some_and(|(lead, _)| !lead.trim().is_empty());
-        match (list_marker(words, bullet), blocks.last_mut()) {
+        let marker = list_marker(words, bullet);
+        let is_hanging = is_in_item && marker.is_none() && !indent.is_empty();
+        // After an item's indented lines, one at the margin is about the whole list.
+        let goes_on = is_hanging || (indent.is_empty() && !was_hanging);
+        was_hanging = is_hanging;
+        match (marker, blocks.last_mut()) {
             (_, Some((_, last))) if words.is_empty() && last.is_empty() => {}
             (Some((marker, item)), _) => blocks.push((format!("{indent}{marker} "), item.into())),
-            (_, Some((_, last)))
-                if can_continue && !words.is_empty() && (indent.is_empty() || is_in_item) =>
-            {
+            (_, Some((_, last))) if can_continue && !words.is_empty() && goes_on => {
                 last.extend([" ", words]);
             }
             _ => blocks.push((indent, words.into())),
@@ -33,5 +36,18 @@ fn list_marker<'t>(line: &'t str, bullet: &'t str) -> Option<(&'t str, &'t str)>
     match marker {
         "-" | "*" => Some((bullet, item.trim_start())),
         _ => is_number.then_some((marker, item.trim_start())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_item_whose_lines_hang_ends_at_the_margin() {
+        let words =
+            |text| blocks(text, "-").into_iter().map(|(lead, words)| lead + &words).collect::<Vec<_>>();
+        assert_eq!(words("* one\n  two\nAfter it."), ["- one two", "After it."]);
+        assert_eq!(words("* one\ntwo"), ["- one two"]);
     }
 }
