@@ -120,10 +120,10 @@ impl App {
             }
             let mut overlay = self.overlays.remove(level);
             let flow = overlay.handle(input, self);
-            if matches!(flow, Flow::Stay | Flow::Pass) {
+            if flow == Flow::Stay {
                 self.overlays.insert(level.min(self.overlays.len()), overlay);
             }
-            if matches!(flow, Flow::Stay | Flow::Close) {
+            if flow != Flow::CloseAndPass {
                 return;
             }
         }
@@ -180,7 +180,7 @@ impl App {
             return;
         };
         let Ok(mut overlay) = (self.overlays.remove(level) as Box<dyn Any>).downcast::<O>() else { return };
-        if matches!(change(&mut overlay, self), Flow::Stay | Flow::Pass) {
+        if change(&mut overlay, self) == Flow::Stay {
             self.overlays.insert(level.min(self.overlays.len()), overlay);
         }
     }

@@ -49,7 +49,6 @@ pub enum Input<'e> {
 pub enum Flow {
     Stay,
     Close,
-    /// It stays, and what lies under it gets the input.
-    Pass,
+    /// What lies under it gets the input.
     CloseAndPass,
 }
