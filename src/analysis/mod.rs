@@ -38,7 +38,7 @@ pub use kinds::{absent_kinds, api_versions, browsable_kinds, browsable_kinds_so_
 pub use kustomization::{Fills, Kustomization, Listing};
 pub use locate::{Placement, content_start, field_path, node_at, place_of};
 pub use migration::{Migrated, Report, migrate_text};
-pub use role::{Role, Skip, skip_by_name};
+pub use role::{Role, Skip, helm_source, skip_by_name};
 pub use search::{FieldIndex, Hit};
 pub use secrets::{Withheld, masked, mentions_secret};
 pub use silencing::unknown_rule;

@@ -177,3 +177,13 @@ fn is_local(object: Object) -> bool {
     object.node.at("metadata.annotations").is_some_and(is_marked)
         || (object.kind == "Metadata" && object.api_version.starts_with("clusterctl.cluster.x-k8s.io/"))
 }
+
+/// The path in the `# Source:` comment that Helm puts above each document.
+pub fn helm_source(document: &str) -> Option<&str> {
+    const LONGEST: usize = 1024;
+    let mut comments = document.lines().take_while(|line| line.starts_with('#') || line.trim().is_empty());
+    let path = comments.find_map(|line| line.strip_prefix("# Source: "))?.trim();
+    (path.contains("/templates/") || path.contains("/crds/"))
+        .then_some(path)
+        .filter(|_| path.len() <= LONGEST)
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use super::detail::Detail;
+use super::edit::Clipboard;
 use super::folder::Folder;
 use super::follow::Marks;
 use super::keymap::{self, Action, Scope};
@@ -47,7 +48,7 @@ pub struct App {
     pub(super) overlays: Vec<Box<dyn Overlay>>,
     pub(super) status: Option<Status>,
     /// What was last cut or copied while typing.
-    pub(super) clipboard: String,
+    pub(super) clipboard: Clipboard,
     effects: Vec<Effect>,
 }
 
@@ -75,7 +76,7 @@ impl App {
             searches: pickers::Searches::default(),
             overlays: Vec::new(),
             status: None,
-            clipboard: String::new(),
+            clipboard: Clipboard::default(),
             effects: Vec::new(),
         }
     }
@@ -89,11 +90,14 @@ impl App {
         match event {
             Event::Resize(width, height) => self.area = Rect::new(0, 0, width, height),
             Event::Posted(update) => update(self),
-            // A terminal sends the same bytes for Alt-q as for Esc and a quick q.
+            // A terminal sends the same bytes for Alt-q as for Esc and a quick q. Alt-f and the like are
+            // habits of line editing, and must not turn into commands.
             Event::Key(key)
                 if key.0.starts_with("Alt-")
                     && key.0.len() == "Alt-q".len()
-                    && keymap::action(self.scopes(), &key).is_none() =>
+                    && [self.scopes(), &[Scope::Typing]]
+                        .iter()
+                        .all(|scopes| keymap::action(scopes, &key).is_none()) =>
             {
                 let keys = ["Esc", &key.0["Alt-".len()..]].map(|name| Event::Key(super::Key(name.into())));
                 return keys.into_iter().flat_map(|key| self.update(key)).collect();

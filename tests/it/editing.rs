@@ -36,6 +36,8 @@ fn keys_work_on_graphemes_words_lines_and_selections() {
         ("a: one two▮", "Ctrl-w Ctrl-Left Ctrl-Delete", "a:  "),
         ("a: 1\r\n▮b: 2\r\n", "Backspace Enter", "a: 1\r\nb: 2\r\n"),
         ("a: ▮one\nb: two\n", "Shift-Down Shift-End x", "a: x\n"),
+        ("a:▮ 1\nb: 2\nc: 3", "Ctrl-x Down End Ctrl-v", "b: 2\na: 1\nc: 3"),
+        ("a: 1\r\nb:▮ 2", "Ctrl-x Up End Ctrl-v", "b: 2\r\na: 1\r\n"),
         ("▮a: 1\nb: 2\n", "Ctrl-x Down Ctrl-v", "b: 2\na: 1\n"),
         ("a:\n▮b: 1\nc: 2\nd: 3\n", "Shift-Down Shift-Down Tab", "a:\n  b: 1\n  c: 2\nd: 3\n"),
         ("a:\n    b:\n        ▮", "Backspace c", "a:\n    b:\n    c"),
@@ -239,6 +241,7 @@ fn there_is_no_starter_for_a_kind_that_is_gone() {
 #[test]
 fn esc_and_a_quick_key_close_a_list_and_then_act() {
     assert_shows(browsing("1.34", "pod").press(": Alt-v"), "Kubernetes version");
+    assert_shows(browsing("1.34", "pod").press(": Alt-f"), "Kinds");
 }
 
 #[test]
@@ -263,4 +266,11 @@ fn a_first_child_that_is_indented_with_a_tab_stays_a_child() {
         explorer.app.jump_to(head.len() + before.find('\t').unwrap());
         assert_eq!(text(explorer.press("f")), format!("{head}{after}"));
     }
+}
+
+#[test]
+fn an_empty_value_points_to_the_key_that_fills_it() {
+    let mut explorer = viewing("apiVersion: batch/v1\nkind: CronJob\nmetadata: {name: a}\nspec:\n");
+    assert_shows(explorer.press("f"), "`a` fills in");
+    assert_shows(explorer.press("a"), "no problems");
 }

@@ -308,3 +308,15 @@ fn a_notice_about_the_kind_leaves_a_small_pane_to_the_fields_description() {
         viewing("apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nspec:\n  hostPID: true\n");
     assert_shows(explorer.press("G"), "hostPID determines");
 }
+
+#[test]
+fn the_header_names_the_template_that_helm_rendered() {
+    let rendered = |name| {
+        format!(
+            "---\n# Source: shop/templates/{name}.yaml\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}}}\n"
+        )
+    };
+    let mut explorer = viewing(&[rendered("a"), rendered("b")].concat());
+    assert_shows(&explorer, "from shop/templates/a.yaml");
+    assert_shows(explorer.press("}"), "from shop/templates/b.yaml");
+}

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::analysis::{Withheld, mentions_secret};
+use crate::analysis::{Withheld, helm_source, mentions_secret};
 use crate::cli::prose::HIDDEN;
 use crate::text::words::inert;
 use crate::text::{LineIndex, Position, Span};
@@ -221,16 +221,6 @@ fn label(object: Object, withheld: &Withheld) -> Option<String> {
     };
     let kind = shown("kind")?;
     Some(shown("metadata.name").map_or_else(|| kind.into(), |name| format!("{kind}/{name}")))
-}
-
-/// The path in the `# Source:` comment that Helm puts above each document.
-fn helm_source(document: &str) -> Option<&str> {
-    const LONGEST: usize = 1024;
-    let mut comments = document.lines().take_while(|line| line.starts_with('#') || line.trim().is_empty());
-    let path = comments.find_map(|line| line.strip_prefix("# Source: "))?.trim();
-    (path.contains("/templates/") || path.contains("/crds/"))
-        .then_some(path)
-        .filter(|_| path.len() <= LONGEST)
 }
 
 /// `words` without any quotation that has to do with the `secret` text.

@@ -81,7 +81,10 @@ impl App {
     fn show_next_fix(&mut self) {
         let Some(manifest) = &self.manifest else { return };
         if !manifest.checked.problems_in(manifest.cursor_line()).is_empty() {
-            return self.say("this problem has no ready fix; `i` lets you type");
+            return self.say(match manifest.node_at_cursor().is_some_and(|value| value.is_null()) {
+                true => "this problem has no ready fix; `a` fills in a sample, and `i` lets you type",
+                false => "this problem has no ready fix; `i` lets you type",
+            });
         }
         let starts =
             manifest.checked.problems().filter(|found| found.fix.is_some()).map(|found| found.span.start());

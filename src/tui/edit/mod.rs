@@ -3,6 +3,7 @@
 //! Every change goes through [`App::edit`] or typing, so that it can be undone and is known to be unsaved.
 
 mod assist;
+mod clipboard;
 mod disk;
 mod outside;
 mod popup;
@@ -12,6 +13,7 @@ mod typing;
 
 use std::path::PathBuf;
 
+pub use clipboard::Clipboard;
 pub use popup::draw;
 pub use typing::Reach;
 

@@ -3,9 +3,9 @@
 use super::Typing;
 use crate::analysis::{Terms, break_line, content_start, outer_column, place_dash, word_at};
 use crate::files::Contents;
-use crate::text::{Edit, Span, line_around, newline_at, offset_after};
+use crate::text::{Edit, Span, offset_after};
 use crate::tui::keymap::Motion;
-use crate::tui::{App, Effect, Input, Manifest, MouseAction, Pane};
+use crate::tui::{App, Input, Manifest, MouseAction, Pane};
 use crate::yaml::{Indentation, Rewriter, Style};
 
 /// How far a key moves the cursor, selects or deletes.
@@ -74,7 +74,7 @@ impl Manifest {
     }
 
     /// The selection, or the empty span at the cursor.
-    fn chosen(&self) -> Span {
+    pub(super) fn chosen(&self) -> Span {
         self.selection().unwrap_or(Span::empty(self.cursor()))
     }
 
@@ -87,40 +87,6 @@ impl Manifest {
     fn chosen_lines(&self) -> std::ops::RangeInclusive<usize> {
         let (lines, chosen) = (self.checked.lines(), self.chosen());
         lines.line_of(chosen.start())..=lines.line_of(chosen.end() - usize::from(!chosen.is_empty()))
-    }
-
-    /// The selection, or else the cursor's line with its ending.
-    fn clip(&self) -> Span {
-        let next = self.checked.line(self.line_number() + 1).start();
-        self.selection().unwrap_or(Span::new(self.cursor_line().start(), next))
-    }
-
-    /// Pasted text in the file's line endings. Lines pasted into a margin are indented to the cursor.
-    fn pasted(&self, text: &str) -> Edit {
-        let (text, chosen) = (text.replace("\r\n", "\n").replace('\r', "\n"), self.chosen());
-        let (line, newline) =
-            (line_around(self.text(), chosen.start()), newline_at(self.text(), chosen.start()));
-        let margin = Span::new(line.start(), chosen.start()).of(self.text());
-        if margin.is_empty() || !margin.trim_start_matches(' ').is_empty() || !text.contains('\n') {
-            return Edit::replace(chosen, text.replace('\n', newline));
-        }
-        let depths = text
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .map(|line| line.len() - line.trim_start_matches(' ').len());
-        let depth = depths.min().unwrap_or(0);
-        let is_document = text.starts_with("---") || text.starts_with("apiVersion:");
-        let margin = if is_document { "" } else { margin };
-        let indent = |line: &str| {
-            line.get(depth..)
-                .filter(|rest| !rest.is_empty())
-                .map_or(String::new(), |rest| format!("{margin}{rest}"))
-        };
-        let mut written = text.split('\n').map(indent).collect::<Vec<_>>().join(newline);
-        if text.ends_with('\n') && chosen.end() < line.end() {
-            written.push_str(Span::new(line.start(), chosen.start()).of(self.text()));
-        }
-        Edit::replace(Span::new(line.start(), chosen.end()), written)
     }
 }
 
@@ -183,18 +149,6 @@ impl App {
             }
             Input::Action(_) | Input::Unbound => {}
         }
-    }
-
-    /// A manifest pasted into an explorer that has none open, or an empty one, is opened.
-    pub fn paste_outside_typing(&mut self, text: &str) {
-        if self.manifest.as_ref().is_some_and(|manifest| !manifest.text().is_empty()) {
-            return self.say("to paste, press `i` first");
-        }
-        self.start_typing();
-        self.paste(text);
-        self.back_out_of_typing();
-        let first = self.manifest.as_ref().and_then(|manifest| manifest.checked.problems().next());
-        self.jump_to(first.map_or(0, |problem| problem.span.start()));
     }
 
     fn type_text(&mut self, text: &str) {
@@ -347,46 +301,5 @@ impl App {
                 manifest.checked.hold_back(before, &edit, cursor, true).then_some(cursor);
         }
         self.follow_typing();
-    }
-
-    /// Copies the selection, or else the line.
-    pub fn copy(&mut self) {
-        let Some(manifest) = &self.manifest else { return };
-        self.clipboard = manifest.clip().of(manifest.text()).into();
-        self.request(Effect::Copy(self.clipboard.clone()));
-    }
-
-    /// With nothing selected, Ctrl-c means what it means everywhere else.
-    pub fn copy_or_quit(&mut self) {
-        if self.manifest.as_ref().and_then(Manifest::selection).is_none() {
-            return self.quit();
-        }
-        self.copy();
-        self.say("copied");
-    }
-
-    pub fn cut(&mut self) {
-        self.copy();
-        if let Some(clip) = self.manifest.as_ref().map(Manifest::clip) {
-            self.edit(&[Edit::delete(clip)]);
-        }
-    }
-
-    pub fn paste_clipboard(&mut self) {
-        match self.clipboard.clone() {
-            text if text.is_empty() => {
-                self.say("nothing has been copied here; paste with the terminal's own key")
-            }
-            text => self.paste(&text),
-        }
-    }
-
-    fn paste(&mut self, text: &str) {
-        let Some(manifest) = &mut self.manifest else { return };
-        let edit = manifest.pasted(text);
-        manifest.step(&edit);
-        manifest.set_cursor_and_goal(edit.written().end());
-        manifest.draft.typing = Some(Typing::default());
-        self.follow_cursor();
     }
 }

@@ -3,9 +3,10 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
+use crate::analysis::helm_source;
 use crate::tui::canvas::{self, Canvas, line_width};
 use crate::tui::layout::Layout;
-use crate::tui::{App, keymap, prose, theme};
+use crate::tui::{App, Manifest, keymap, prose, theme};
 use crate::validate::Severity;
 
 pub fn header(app: &App, canvas: &mut Canvas) {
@@ -22,8 +23,18 @@ pub fn header(app: &App, canvas: &mut Canvas) {
         x = canvas.text(x, 0, " · ", theme::FAINT);
         let state = manifest.draft.state().map_or(String::new(), |state| format!(" · {state}"));
         let room = canvas.width().saturating_sub(x + state.len());
-        x = canvas.text(x, 0, &canvas::tail(&manifest.label(), room), theme::PLAIN);
+        x = canvas.text(x, 0, &canvas::tail(&origin(manifest), room), theme::PLAIN);
         canvas.text(x, 0, &state, theme::WARNING);
+    }
+}
+
+/// The file, and the chart template that Helm made the cursor's document from, which is where to mend it.
+fn origin(manifest: &Manifest) -> String {
+    let document = manifest.checked.document_at(manifest.cursor()).span();
+    match (helm_source(document.of(manifest.text())), &manifest.path) {
+        (Some(template), None) => format!("from {template}"),
+        (Some(template), Some(_)) => format!("{} · from {template}", manifest.label()),
+        (None, _) => manifest.label(),
     }
 }
 

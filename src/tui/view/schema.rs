@@ -39,7 +39,8 @@ fn why_no_tree(app: &App) -> String {
     }
     match app.manifest.as_ref().and_then(|manifest| manifest.checked.object_at(manifest.anchor)) {
         Some(object) if !object.kind.is_empty() && !app.is_completing() => format!(
-            "There is no schema for {}. If it is a custom resource, give its CRD with `--schema`.\n\n\
+            "There is no schema for {}. If it is a custom resource, give its CRD with `--schema`, or \
+             store your cluster's with `kubescry schema pull`.\n\n\
              `:` browses the kinds that are known.",
             quoted(object.kind)
         ),
