@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::global::Global;
 use crate::text::blocks;
-use crate::text::words::inert;
+use crate::text::words::{inert, inert_char};
 
 /// Stands for a Secret's value.
 pub const HIDDEN: &str = "‹hidden›";
@@ -63,8 +63,14 @@ pub fn print(
     let mut out = stdout(global);
     match output {
         Output::Text => as_text(&mut out)?,
-        Output::Json => writeln!(out, "{}", serde_json::to_string_pretty(data)?)?,
-        Output::Yaml => write!(out, "{}", crate::yaml::serde::to_string(data)?)?,
+        Output::Json => {
+            let escape = |control| format!("\\u{:04x}", control as u32);
+            writeln!(out, "{}", without_controls(serde_json::to_string_pretty(data)?, escape))?;
+        }
+        Output::Yaml => {
+            let stand_in = |control| inert_char(control).into();
+            write!(out, "{}", without_controls(crate::yaml::serde::to_string(data)?, stand_in))?;
+        }
     }
     Ok(out.flush()?)
 }
@@ -103,6 +109,15 @@ pub fn aligned<const N: usize>(rows: &[[String; N]]) -> Vec<[String; N]> {
         })
     };
     rows.iter().map(pad).collect()
+}
+
+/// Serialisers escape ASCII's controls, and leave others that a terminal would act on.
+fn without_controls(text: String, replace: impl Fn(char) -> String) -> String {
+    let is_left = |c: char| c > '~' && inert_char(c) != c;
+    let mut controls: Vec<char> = text.chars().filter(|&c| is_left(c)).collect();
+    controls.sort_unstable();
+    controls.dedup();
+    controls.into_iter().fold(text, |text, control| text.replace(control, &replace(control)))
 }
 
 #[cfg(test)]

@@ -63,12 +63,21 @@ pub fn read_stream(stream: impl Read) -> io::Result<Contents> {
     read_limited(stream, 0)
 }
 
-fn read_limited(stream: impl Read, expected: usize) -> io::Result<Contents> {
+fn read_limited(mut stream: impl Read, expected: usize) -> io::Result<Contents> {
+    const SMALLEST_STEP: usize = 64 * 1024;
     let mut bytes = Vec::new();
     // One spare byte lets the read find the end without growing the buffer.
-    bytes.try_reserve_exact(expected + 1)?;
-    stream.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_INPUT_BYTES { Err(too_large()) } else { Ok(Contents::decode(bytes)) }
+    let mut step = expected + 1;
+    // Left to itself the buffer would double once more at the limit, and fail for want of memory.
+    while step > 0 {
+        bytes.try_reserve_exact(step)?;
+        if stream.by_ref().take(step as u64).read_to_end(&mut bytes)? < step {
+            return Ok(Contents::decode(bytes));
+        }
+        let room = (MAX_INPUT_BYTES as usize + 1).saturating_sub(bytes.len());
+        step = if room <= 2 * bytes.len() { room } else { bytes.len().max(SMALLEST_STEP) };
+    }
+    Err(too_large())
 }
 
 fn too_large() -> io::Error {

@@ -10,6 +10,8 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use super::regex_budget;
+
 /// Go refuses a pattern in which anything is repeated more often than this, nested counts multiplied.
 const MAX_REPEAT: u32 = 1000;
 /// CEL rules can build patterns from data, so the cache is emptied when it holds this many.
@@ -38,7 +40,7 @@ pub fn compile(pattern: &str) -> Result<Arc<Regex>, Error> {
         return known.clone();
     }
     let compiled =
-        translate(pattern).and_then(|text| Regex::new(&text).map_err(|_| Error::TooLarge)).map(Arc::new);
+        translate(pattern).and_then(|text| regex_budget::build(&text).ok_or(Error::TooLarge)).map(Arc::new);
     let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);
     if cache.len() >= MAX_CACHED {
         cache.clear();

@@ -15,6 +15,7 @@ mod identity;
 pub mod ip;
 mod lifecycle;
 pub mod quantity;
+mod regex_budget;
 mod registry;
 pub mod rules;
 mod scalars;

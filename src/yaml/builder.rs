@@ -10,8 +10,9 @@ use crate::text::{Span, same_bytes};
 pub const MAX_DEPTH: usize = 500;
 /// How many values the aliases of one document may stand for.
 pub const MAX_ALIASED_NODES: usize = 1_000_000;
-/// The same for each byte of a document, so that many small documents cannot each reach the limit.
-const MAX_ALIASED_NODES_PER_BYTE: usize = 100;
+/// The same for each key or value written so far. kubectl has this limit, and it keeps many small
+/// documents from each reaching the other.
+const MAX_ALIASED_NODES_PER_NODE: usize = 100;
 
 pub(super) type Built = Result<(), SyntaxError>;
 
@@ -22,7 +23,8 @@ pub(super) struct Builder {
     pending: Vec<Stored>,
     open: Vec<Open>,
     anchors: FxHashMap<String, Stored>,
-    alias_budget: usize,
+    written: usize,
+    copied: usize,
     oddities: Vec<Oddity>,
 }
 
@@ -43,7 +45,8 @@ impl Builder {
             pending: Vec::with_capacity(64),
             open: Vec::with_capacity(12),
             anchors: FxHashMap::default(),
-            alias_budget: MAX_ALIASED_NODES.min(source_len.saturating_mul(MAX_ALIASED_NODES_PER_BYTE)),
+            written: 0,
+            copied: 0,
             oddities: Vec::new(),
         }
     }
@@ -115,7 +118,8 @@ impl Builder {
         if self.settle(0).is_empty() {
             self.nodes.clear();
         }
-        Document { nodes: self.nodes, strings: self.strings, span, error, oddities: self.oddities }
+        let Self { nodes, strings, oddities, .. } = self;
+        Document { nodes, strings, span, error, oddities, by_key: Default::default() }
     }
 
     fn keep(&mut self, text: &str) -> Span {
@@ -125,6 +129,7 @@ impl Builder {
     }
 
     fn add(&mut self, mut node: Stored, anchor: Option<String>) -> Built {
+        self.written += 1;
         if let Some(anchor) = anchor {
             self.anchors.insert(anchor, node);
         }
@@ -166,6 +171,9 @@ impl Builder {
             if source.data != Data::Map {
                 return Err(SyntaxError::new(source.span, "`<<` merges a mapping or a list of mappings"));
             }
+            if !source.is_copy {
+                self.count_copies(source.children().len(), source.span)?;
+            }
             let entries = self.nodes[source.children()].iter();
             self.pending.extend(entries.map(|&entry| Stored { is_merged: true, ..entry }));
         }
@@ -176,11 +184,7 @@ impl Builder {
         // Long strings cost their length each time that they are checked.
         const BYTES_PER_NODE: usize = 64;
         let text_len = node.key.len() + if node.data == Data::Str { node.content.len() } else { 0 };
-        self.alias_budget =
-            self.alias_budget.checked_sub(1 + text_len / BYTES_PER_NODE).ok_or_else(|| {
-                SyntaxError::new(alias, "the aliases in this document expand to too many values")
-                    .because(SyntaxCause::Limit)
-            })?;
+        self.count_copies(1 + text_len / BYTES_PER_NODE, alias)?;
         if matches!(node.data, Data::List | Data::Map) {
             if depth >= MAX_DEPTH {
                 return Err(too_deep(alias));
@@ -195,6 +199,20 @@ impl Builder {
             node.content = self.settle(first_child);
         }
         Ok(Stored { is_copy: true, ..node })
+    }
+
+    fn count_copies(&mut self, count: usize, span: Span) -> Built {
+        /// kubectl lets any document have a thousand.
+        const HEAD_START: usize = 10;
+        /// Text counts too, so that a long string can be aliased as often as a short one.
+        const BYTES_PER_NODE: usize = 16;
+        let written = HEAD_START + self.written + self.open.len() + self.strings.len() / BYTES_PER_NODE;
+        self.copied += count;
+        if self.copied <= MAX_ALIASED_NODES.min(written.saturating_mul(MAX_ALIASED_NODES_PER_NODE)) {
+            return Ok(());
+        }
+        Err(SyntaxError::new(span, "the aliases and merges in this document expand to too many values")
+            .because(SyntaxCause::Limit))
     }
 
     /// Moves the pending nodes from `first` on to their final place, which their children can then name.

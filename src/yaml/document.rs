@@ -1,3 +1,5 @@
+use std::sync::OnceLock;
+
 use super::{Node, SyntaxError};
 use crate::text::{Edit, Span};
 
@@ -12,7 +14,12 @@ pub struct Document {
     pub(super) span: Span,
     pub(super) error: Option<SyntaxError>,
     pub(super) oddities: Vec<Oddity>,
+    /// The indices of `nodes`, with each wide mapping's entries in the order of their keys.
+    pub(super) by_key: OnceLock<Vec<u32>>,
 }
+
+/// A mapping with more entries is searched through an index, so that many lookups in it are not quadratic.
+pub(super) const WIDE: usize = 256;
 
 /// How a value is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +116,21 @@ impl Document {
             }
             Oddity::UnreadText(span) => Oddity::UnreadText(self.absolute(span)),
         })
+    }
+
+    /// The entry of a [`WIDE`] mapping that has this key.
+    #[cold]
+    pub(super) fn search(&self, mapping: &Stored, key: &str) -> Option<Node<'_>> {
+        let key_at = |&index: &u32| self.nodes[index as usize].key.of(&self.strings);
+        let by_key = self.by_key.get_or_init(|| {
+            let mut indices: Vec<u32> = (0..self.nodes.len() as u32).collect();
+            for wide in self.nodes.iter().filter(|node| node.data == Data::Map && node.content.len() > WIDE) {
+                indices[wide.children()].sort_by_key(key_at);
+            }
+            indices
+        });
+        let entries = &by_key[mapping.children()];
+        Some(Node::new(self, entries[entries.binary_search_by_key(&key, key_at).ok()?] as usize))
     }
 
     pub(super) fn absolute(&self, span: Span) -> Span {

@@ -1,6 +1,6 @@
 use std::fmt::{self, Write};
 
-use super::document::{Data, Document, Stored, Style};
+use super::document::{Data, Document, Stored, Style, WIDE};
 use crate::text::{Span, same_bytes, split_at_dot};
 
 /// A value in a document. A value in a mapping also knows its key.
@@ -116,6 +116,9 @@ impl<'d> Node<'d> {
         if !matches!(stored.data, Data::Map) {
             return None;
         }
+        if stored.content.len() > WIDE {
+            return self.document.search(stored, key);
+        }
         let strings = self.document.strings.as_bytes();
         let position = self.document.nodes[stored.content.range()].iter().position(|entry| {
             entry.key.len() == key.len() && same_bytes(&strings[entry.key.range()], key.as_bytes())
@@ -206,11 +209,14 @@ impl<'d> Node<'d> {
 
     /// The way here from `top`, such as `spec.containers[0].name`.
     pub fn path_from(self, top: Node<'_>) -> String {
+        // Every finding under a key repeats it, so a huge one is left out.
+        const LONGEST_KEY: usize = 1024;
         let steps: Vec<Node> = self.ancestors().take_while(|node| node.id() != top.id()).collect();
         let mut path = String::new();
         for step in steps.iter().rev().filter(|step| step.parent().is_some()) {
             let _ = match step.index() {
                 Some(index) => write!(path, "[{index}]"),
+                None if step.key().len() > LONGEST_KEY => write!(path, "[…]"),
                 None if step.key().contains(['.', '[']) => write!(path, "[{}]", step.key()),
                 None if path.is_empty() => write!(path, "{}", step.key()),
                 None => write!(path, ".{}", step.key()),

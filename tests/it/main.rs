@@ -19,6 +19,7 @@ mod history;
 mod history_views;
 mod keys_page;
 mod leniency;
+mod limits;
 mod migrate;
 mod parsers;
 mod pod_rules;

@@ -218,6 +218,7 @@ fn a_mistake_in_the_settings_stops_the_run() {
         ("rules: {wrong-typ: off}", "did you mean `wrong-type`?"),
         ("rules: {wrong-type: loud}", "`loud`"),
         ("kube-version: 1.2", "not bundled"),
+        ("exclude:\n\t- a", "line 2, column 1: YAML indents with spaces"),
     ];
     for (settings, complaint) in cases {
         let ran = Folder::with(&[(".kubescry.yaml", settings), ("a.yaml", GOOD)]).run("check a.yaml");

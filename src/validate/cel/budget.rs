@@ -1,7 +1,7 @@
 //! Bounds the time and memory that rules take.
 //!
 //! The units are close to the server's, and never dearer for ordinary rules: one for a turn of a
-//! loop, an element built or ten characters built.
+//! loop, an element or ten characters built, or ten times as many searched.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use ::cel::{ExecutionError, Interrupt};
 
 const PER_RULE: u64 = 1_000_000;
 const PER_OBJECT: u64 = 10_000_000;
-/// Stops loops that do little but scan huge strings, which the units do not count.
+/// Stops loops that do little but compare huge values, which the units do not count.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 thread_local! {
@@ -79,6 +79,21 @@ pub(super) fn charge_squared<'b, 'v>(
 ) -> Result<CowVal<'b, 'v>, ExecutionError> {
     let value = arguments.swap_remove(0);
     burn(weight(&*value).saturating_pow(2) / 4).map(|()| value)
+}
+
+/// The same for a list or a string that a function reads through. Reading is cheaper than building.
+pub(super) fn charge_scan<'b, 'v>(
+    mut arguments: Vec<CowVal<'b, 'v>>,
+) -> Result<CowVal<'b, 'v>, ExecutionError> {
+    let value = arguments.swap_remove(0);
+    let steps = match value.downcast_ref::<CelString>() {
+        Some(text) => text.len() / 10,
+        None if value.get_type().kind() == ::cel::common::types::Kind::List => {
+            super::library::elements(&*value).count()
+        }
+        None => 0,
+    };
+    burn(steps as u64 / 10).map(|()| value)
 }
 
 fn weight(value: &dyn Val) -> u64 {

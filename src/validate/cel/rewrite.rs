@@ -14,6 +14,7 @@ pub(super) fn rewrite(expression: &mut IdedExpr) {
         Expr::Call(call) => match &*call.func_name {
             "matches" => {
                 call.args.splice(..0, call.target.take().map(|target| *target));
+                call.args.iter_mut().take(1).for_each(|scanned| charge("@chargeScan", scanned));
                 call.func_name.insert(0, '@');
             }
             "duration" | "timestamp" => call.func_name.insert(0, '@'),
@@ -41,6 +42,18 @@ pub(super) fn rewrite(expression: &mut IdedExpr) {
             }
             operators::ADD | "format" | "quote" | "range" | "split" | "findAll" => {
                 charge("@charge", expression)
+            }
+            operators::IN => {
+                // A list that is written out is no longer than the rule.
+                let is_computed = |scanned: &&mut IdedExpr| !matches!(scanned.expr, Expr::List(_));
+                call.args
+                    .last_mut()
+                    .filter(is_computed)
+                    .into_iter()
+                    .for_each(|list| charge("@chargeScan", list));
+            }
+            "isSorted" | "sum" | "min" | "max" | "indexOf" | "lastIndexOf" | "includes" | "contains" => {
+                call.target.iter_mut().for_each(|scanned| charge("@chargeScan", scanned));
             }
             _ => {}
         },

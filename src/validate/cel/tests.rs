@@ -89,6 +89,7 @@ fn work_is_bounded() {
     for rule in [
         "lists.range(2000).all(a, lists.range(2000).all(b, a >= 0))",
         "lists.range(100000).distinct().size() > 0",
+        "[lists.range(20000)].all(l, l.all(a, !(-1 in l)))",
         &doubling,
         &nesting,
     ] {

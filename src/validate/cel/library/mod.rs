@@ -79,6 +79,7 @@ pub(super) fn environment() -> Arc<Env> {
 
 fn register(env: &mut Env) -> Registered {
     env.add_overload("@charge", "charge", vec![DYN_TYPE], budget::charge)?;
+    env.add_overload("@chargeScan", "charge_scan", vec![DYN_TYPE], budget::charge_scan)?;
     env.add_overload("@chargeSquared", "charge_squared", vec![DYN_TYPE], budget::charge_squared)?;
     [
         extensions::strings,
