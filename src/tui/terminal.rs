@@ -198,7 +198,7 @@ impl Session {
 #[cfg(unix)]
 mod signals {
     use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGWINCH};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGSTOP, SIGTERM, SIGTSTP, SIGWINCH, SIGXFSZ};
     use signal_hook::iterator::Signals;
 
     use super::{AtomicBool, Message, Ordering, Sender, io};
@@ -206,7 +206,7 @@ mod signals {
     static HAS_CHILD: AtomicBool = AtomicBool::new(false);
 
     pub fn forward(messages: Sender<Message>) -> io::Result<()> {
-        let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH])?;
+        let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGWINCH, SIGXFSZ])?;
         std::thread::spawn(move || {
             for signal in &mut signals {
                 match (HAS_CHILD.load(Ordering::SeqCst), signal) {
@@ -216,6 +216,8 @@ mod signals {
                     (false, SIGTSTP) => drop(messages.send(Message::Suspend)),
                     // Crossterm listens for this too, but only from its first read, after the first frame.
                     (_, SIGWINCH) => drop(messages.send(Message::Resized)),
+                    // Caught, a limit on file size fails the save instead of killing us in it.
+                    (_, SIGXFSZ) => {}
                     _ => drop(messages.send(Message::Signal(signal))),
                 }
             }

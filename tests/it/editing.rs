@@ -208,7 +208,7 @@ fn undoing_every_edit_does_not_hide_a_change_on_disk() {
     while !explorer.press("F2").screen().contains("Changed on disk") {
         assert!(started.elapsed().as_secs() < 60, "{}", explorer.screen());
     }
-    assert_shows(explorer.press("n u"), "changed on disk");
+    assert_shows(explorer.press("n u"), "shop.yaml · unsaved, and changed on disk");
     assert_eq!(text(explorer.press("R y")), "theirs: 1\n");
 }
 

@@ -176,3 +176,13 @@ fn escape_sequences_in_a_file_and_its_name_never_reach_the_terminal() {
         .wait_for("1/1");
     assert!(!String::from_utf8_lossy(&pty.written).contains("\x1b]0;"));
 }
+
+#[test]
+fn a_write_that_fails_halfway_keeps_the_file_and_the_edits() {
+    let broken = include_str!("../../assets/broken.yaml");
+    let folder = crate::folder::Folder::with(&[("shop.yaml", broken)]);
+    let mut pty = Pty::run(folder.path(), "ulimit -f 1; exec kubescry shop.yaml");
+    pty.wait_for(FIRST_PROBLEM).send("f\x13").wait_for("Cannot save").wait_for("unsaved");
+    assert_eq!(std::fs::read_to_string(folder.path().join("shop.yaml")).unwrap(), broken);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}

@@ -14,14 +14,15 @@ pub fn header(app: &App, canvas: &mut Canvas) {
     let end = canvas.line_right(1, 0, &totals(app).into_iter().chain(app.folder_totals()).collect());
     let mut canvas = canvas.up_to(end.saturating_sub(1));
     let mut x = 1;
-    if canvas.width() >= ROOM_FOR_OUR_NAME {
+    let state = app.manifest.as_ref().and_then(|manifest| manifest.draft.state());
+    let state = state.map_or(String::new(), |state| format!(" · {state}"));
+    if canvas.width() >= ROOM_FOR_OUR_NAME + state.len() {
         x = canvas.text(x, 0, "kubescry", theme::TITLE);
         x = canvas.text(x, 0, " · ", theme::FAINT);
     }
     x = canvas.text(x, 0, &format!("Kubernetes {}", app.catalog().release()), theme::PLAIN);
     if let Some(manifest) = &app.manifest {
         x = canvas.text(x, 0, " · ", theme::FAINT);
-        let state = manifest.draft.state().map_or(String::new(), |state| format!(" · {state}"));
         let room = canvas.width().saturating_sub(x + state.len());
         x = canvas.text(x, 0, &canvas::tail(&origin(manifest), room), theme::PLAIN);
         canvas.text(x, 0, &state, theme::WARNING);
