@@ -75,9 +75,12 @@ fn a_panic_restores_the_terminal_and_rescues_unsaved_edits() {
 
 #[test]
 fn a_pipe_among_several_inputs_is_kept_when_they_are_checked_again() {
-    let mut pty = Pty::run(ROOT, "cat assets/broken.yaml | kubescry - tests/data/shop.yaml");
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("cat '{ROOT}/assets/broken.yaml' | kubescry - '{ROOT}/tests/data/shop.yaml'");
+    let mut pty = Pty::run(folder.path(), &script);
     pty.wait_for("2 files ✗ 8").send("\r").wait_for("f: remove the quotes").send("v1.24\r");
     pty.wait_for("2 files ✗ 7").send("f").wait_for("2 files ✗ 6");
+    assert_eq!(pty.send("qn").exit_code(), 0);
 }
 
 #[test]
