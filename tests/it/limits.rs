@@ -119,6 +119,24 @@ fn a_huge_key_is_not_repeated_for_each_finding_under_it() {
 }
 
 #[test]
+fn defaults_within_defaults_do_not_multiply_without_bound() {
+    let list = "{type: array, default: [{}, {}, {}, {}, {}, {}], items: {type: object, properties: {a: ";
+    let filled = |depth| {
+        let schema = nested(list, "{type: string, default: a}", "}}}", depth);
+        let rule = "x-kubernetes-validations: [{rule: \"self[0].a[5].a[5].a == 'b'\"}], default";
+        (schema.replacen("default", rule, 1), schema)
+    };
+    assert!(
+        report(&widget_with(&filled(3).0, "[{}]"))
+            .lines()
+            .last()
+            .unwrap()
+            .starts_with("14 error[failed-rule]")
+    );
+    assert_eq!(report(&widget_with(&filled(40).1, "[{}]")), "");
+}
+
+#[test]
 fn no_output_holds_a_control_from_a_schema() {
     let schema = r#"{type: string, description: "\e[2J\x9b\u202e", enum: ["\e[2J\x9b\u202e"]}"#;
     let folder = Folder::with(&[("a.yaml", &widget_with(schema, "other"))]);

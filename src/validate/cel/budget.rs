@@ -18,6 +18,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 thread_local! {
     /// What the running rule has left. The crate's functions take no context that could hold it.
     static FUEL: Cell<u64> = const { Cell::new(0) };
+    /// Set by an operator that ran out and, like `==`, has no way to fail.
+    static IS_CUT_SHORT: Cell<bool> = const { Cell::new(false) };
     static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
 }
 
@@ -34,14 +36,17 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub(super) fn spend<T>(&mut self, work: impl FnOnce() -> T) -> T {
+    pub(super) fn spend<T>(
+        &mut self,
+        work: impl FnOnce() -> Result<T, ExecutionError>,
+    ) -> Result<T, ExecutionError> {
         let allowance = self.units.min(PER_RULE);
         FUEL.set(allowance);
         DEADLINE.set(self.deadline);
         let result = work();
         self.units -= allowance - FUEL.get();
         self.deadline = DEADLINE.get();
-        result
+        if IS_CUT_SHORT.take() { Err(ExecutionError::Interrupted) } else { result }
     }
 }
 
@@ -65,6 +70,13 @@ fn burn(units: u64) -> Result<(), ExecutionError> {
     let left = FUEL.get().checked_sub(units);
     FUEL.set(left.unwrap_or(0));
     left.map(drop).ok_or(ExecutionError::Interrupted)
+}
+
+/// Charges for holding each item of one list against each of another. If it is false, the rule has no result.
+pub(super) fn can_pair(left: usize, right: usize) -> bool {
+    let is_paid = burn((left as u64).saturating_mul(right as u64) / 10).is_ok();
+    IS_CUT_SHORT.set(IS_CUT_SHORT.get() || !is_paid);
+    is_paid
 }
 
 /// Gives back its argument, having charged for its size.

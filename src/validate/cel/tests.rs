@@ -102,6 +102,15 @@ fn work_is_bounded() {
 }
 
 #[test]
+fn large_sets_are_not_compared_item_by_item() {
+    let set = || Value::list(Identity::Whole, || (0..10_000).map(Value::int).collect());
+    assert_eq!(run("self == self", set()), Ok(true));
+    for rule in ["self != self.reverse()", "(self + self).size() > 0"] {
+        assert_eq!(run(rule, set()), Err(Failure::Unchecked("it takes too much work".into())), "{rule}");
+    }
+}
+
+#[test]
 fn no_depth_overflows_a_worker_threads_stack() {
     let shapes: [fn(usize) -> String; 6] = [
         |n| format!("{}true{}", "(".repeat(n), ")".repeat(n)),

@@ -15,6 +15,7 @@ use ::cel::common::types::{
 use ::cel::common::value::{Builtin, BuiltinRef, CowVal, Val};
 use base64::Engine;
 
+use super::budget::can_pair;
 use super::library::elements;
 use crate::validate::go_time;
 
@@ -241,7 +242,8 @@ stand_in! {
             return items.equals(other);
         }
         let is_here = |item: &dyn Val| elements(items).any(|own| own.equals(item));
-        other.downcast_ref::<CelList>().is_some_and(|list| list.len() == items.len()) && elements(other).all(is_here)
+        other.downcast_ref::<CelList>().is_some_and(|list| list.len() == items.len())
+            && (items.equals(other) || (can_pair(items.len(), items.len()) && elements(other).all(is_here)))
     }
 }
 
@@ -279,6 +281,10 @@ impl Adder for List<'_> {
             return self.items.get().add(other);
         }
         let mut merged: Vec<Box<dyn Val + 'w>> = self.items.get().clone().into_inner();
+        let added = elements(other).count();
+        if !can_pair(merged.len() + added, added) {
+            return Err(ExecutionError::Interrupted);
+        }
         for item in elements(other) {
             match merged.iter_mut().find(|own| self.is_same_item(&***own, item)) {
                 Some(own) => *own = item.clone_as_boxed(),

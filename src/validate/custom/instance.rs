@@ -1,7 +1,7 @@
 //! A value as the server validates it: nulls dropped, defaults filled in and `status` left out.
 //! It is a view of the document, so nothing is copied.
 
-use super::plan::{default_of, defaulted_fields};
+use super::plan::{Plan, default_of, defaulted_fields};
 use crate::schema::{Schema, Type};
 use crate::text::words::quoted;
 use crate::validate::{Context, Rule, key_of};
@@ -60,6 +60,24 @@ impl<'a> Instance<'a> {
         Self { node, schema: schema.filter(fits), source, role: Role::Other }
     }
 
+    /// Lists of defaults within defaults multiply, so one that would grow too large stays as it is written.
+    fn from_default(default: Node<'a>, schema: Option<Schema<'a>>, source: Source<'a>) -> Self {
+        const MOST_VALUES: usize = 2000;
+        let filled = Self::new(default, schema, source);
+        let explodes = |schema: &Schema| {
+            let measure = || filled.room_left(MOST_VALUES).is_none();
+            default.is_collection()
+                && schema.id() == schema.type_id()
+                && *Plan::of(*schema).default_explodes.get_or_init(measure)
+        };
+        Self { schema: filled.schema.filter(|schema| !explodes(schema)), ..filled }
+    }
+
+    /// What remains of `room` after one for this value and each within it.
+    fn room_left(self, room: usize) -> Option<usize> {
+        self.children().try_fold(room.checked_sub(1)?, |room, (_, child)| child.room_left(room))
+    }
+
     /// The entries of a mapping, or the items of a list with `""` for their names.
     pub fn children(self) -> impl Iterator<Item = (&'a str, Self)> + use<'a> {
         let written = self
@@ -100,7 +118,7 @@ impl<'a> Instance<'a> {
                 Self::new(node, schema, self.source)
             }
             _ => match schema.and_then(default_of).zip(self.source_of_default(name)) {
-                Some((default, source)) => Self::new(default, schema, source),
+                Some((default, source)) => Self::from_default(default, schema, source),
                 None => Self::new(node.filter(|_| self.node.is_list())?, schema, self.source),
             },
         };

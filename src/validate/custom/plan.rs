@@ -19,6 +19,8 @@ pub(super) struct Plan {
     /// Empty for a set; `None` for a list whose items may repeat.
     list_keys: Option<Vec<String>>,
     default: Option<Document>,
+    /// Whether the defaults within its default come to too much.
+    pub default_explodes: OnceLock<bool>,
     defaulted_fields: OnceLock<Vec<String>>,
 }
 
@@ -42,6 +44,7 @@ impl Plan {
                 _ => None,
             },
             default: keywords.get("default").filter(|default| !default.is_null()).and_then(document_of),
+            default_explodes: OnceLock::new(),
             defaulted_fields: OnceLock::new(),
             keywords,
         }
