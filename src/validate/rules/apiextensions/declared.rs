@@ -3,6 +3,7 @@
 use super::structural::{EMBEDDED, INT_OR_STRING};
 use super::{properties, subschema};
 use crate::validate::cel::{Declared, Type};
+use crate::validate::rules::vocabulary::Seen;
 use crate::yaml::Node;
 
 /// The length of a string that nothing else bounds: a whole request, less its quotes.
@@ -64,9 +65,10 @@ fn object(schema: Node, is_resource: bool) -> Declared {
         fields.retain(|(name, _)| !matches!(name.as_str(), "apiVersion" | "kind" | "metadata"));
         fields.extend([text("apiVersion"), text("kind"), ("metadata".into(), metadata)]);
     }
+    let required: Seen<&str, ()> = schema.list("required").map(|name| (name.text(), ())).collect();
     Declared::object(fields, |name| {
         let has_default =
-            || properties(schema).any(|field| field.key() == name && field.get("default").is_some());
-        schema.list("required").any(|required| required.text() == name) && !has_default()
+            || schema.get("properties").and_then(|fields| fields.get(name)?.get("default")).is_some();
+        required.get(name).is_some() && !has_default()
     })
 }

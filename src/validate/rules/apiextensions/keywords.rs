@@ -175,9 +175,10 @@ fn map_keys(cx: &mut Context, keys: Node) {
     else {
         return;
     };
+    let required: Seen<&str, ()> = items.list("required").map(|name| (name.text(), ())).collect();
     for key in keys.items() {
-        let is_required = items.list("required").any(|name| name.text() == key.text());
-        let problem = match properties(items).find(|field| field.key() == key.text()) {
+        let is_required = required.get(key.text()).is_some();
+        let problem = match items.get("properties").and_then(|fields| fields.entry(key.text())) {
             None => "is not a field of the items",
             Some(field) if matches!(field.string("type"), "array" | "object") => {
                 "is not a scalar, so it cannot be a key"
