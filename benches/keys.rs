@@ -14,6 +14,10 @@ use kubescry::schema::import::crd;
 use kubescry::schema::{Catalog, Precedence, Release};
 use kubescry::tui::{App, Event, Headless, Key, Manifest};
 
+// The same as the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SAMPLE: &str = include_str!("../assets/broken.yaml");
 const QUERIES: [&str; 6] =
     ["livenessport", "image", "tls secret name", "seconds to wait", "deploy.spec.strategy", "zq"];

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::diagnose::WORTH_THREADS;
+use super::threads::{gather, is_worth_threads};
 use super::{Offers, Outcome, Skip, Terms, node_at};
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
@@ -306,15 +306,6 @@ fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> Rang
     first..first + sorted[first..].partition_point(|item| start(item) <= span.end())
 }
 
-fn is_worth_threads(chunks: impl ExactSizeIterator<Item = Chunk>) -> bool {
-    chunks.len() > 1 && chunks.map(|chunk| chunk.span.len()).sum::<usize>() >= WORTH_THREADS
-}
-
 fn read_parts(text: &str, chunks: &[Chunk], base: &Catalog) -> Vec<Part> {
-    let read = |&chunk: &Chunk| Part::read(text, chunk, base);
-    if is_worth_threads(chunks.iter().copied()) {
-        chunks.par_iter().map(read).collect()
-    } else {
-        chunks.iter().map(read).collect()
-    }
+    gather(chunks, |chunk| [Part::read(text, chunk, base)])
 }

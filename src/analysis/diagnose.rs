@@ -8,12 +8,10 @@ use super::between::{self, Facts, Gatherer, Offers};
 use super::excuses;
 use super::role::{self, Role, Skip};
 use super::silencing::Silenced;
+use super::threads::is_worth_threads;
 use crate::schema::{Catalog, Origin};
 use crate::validate::{Diagnostic, Findings, Rule, Severity, check_document};
 use crate::yaml::{self, Chunk, Document, Object};
-
-/// A shorter text is checked in less time than it takes to start threads.
-pub(super) const WORTH_THREADS: usize = 64 * 1024;
 
 /// What a project asks for, beyond what the server would say.
 #[derive(Clone, Debug, Default)]
@@ -84,10 +82,10 @@ impl Checker<'_> {
         }
         let check = |chunk: Chunk| self.document(text, &yaml::parse(text, chunk));
         let chunks = yaml::split(text);
-        let mut outcome = if text.len() < WORTH_THREADS || chunks.len() == 1 {
-            chunks.into_iter().map(check).fold(Outcome::default(), Outcome::and)
-        } else {
+        let mut outcome = if is_worth_threads(chunks.iter().copied()) {
             chunks.into_par_iter().map(check).reduce(Outcome::default, Outcome::and)
+        } else {
+            chunks.into_iter().map(check).fold(Outcome::default(), Outcome::and)
         };
         let between = self.between(std::iter::once(&outcome.facts));
         if !between.is_empty() {

@@ -1,10 +1,11 @@
 //! Migrates every object of a text, and says what is done and what is left.
 
+use super::threads::gather;
 use super::{Checker, Role, Skip};
 use crate::migrate::{Defaults, Migration, Note, Obstacle, migrate};
 use crate::schema::{Api, Catalog, Standing};
-use crate::text::apply_edits;
 use crate::text::words::quoted;
+use crate::text::{Edit, apply_edits};
 use crate::validate::{Diagnostic, Severity};
 use crate::yaml::{self, Document, Object, SyntaxError};
 
@@ -31,24 +32,39 @@ pub struct Report {
 
 pub fn migrate_text(text: &str, checker: Checker, defaults: Defaults) -> Migrated {
     let is_patch = matches!(checker.role, Role::Patch | Role::Skipped(Skip::DisabledPatch));
-    let (catalog, defaults) = (checker.catalog, if is_patch { Defaults::Inherit } else { defaults });
+    let defaults = if is_patch { Defaults::Inherit } else { defaults };
+    let steps =
+        gather(&yaml::split(text), |chunk| steps_for(text, &yaml::parse(text, chunk), checker, defaults));
     let (mut reports, mut unread, mut edits) = (Vec::new(), Vec::new(), Vec::new());
-    for document in yaml::documents(text) {
-        if let Some(error) = document.error() {
-            match unreadable_but_old(document.span().of(text), &error, catalog) {
-                Some(report) => reports.push(report),
-                None => unread.push(error),
-            }
-            continue;
-        }
-        for object in document.objects() {
-            let outcome = migrate(text, object, catalog, defaults);
-            reports.extend(report(object, outcome.as_ref(), checker));
-            edits.extend(outcome.and_then(Result::ok).map(|migration| migration.edit));
+    for step in steps {
+        match step {
+            Step::Report(report) => reports.push(report),
+            Step::Unread(error) => unread.push(error),
+            Step::Edit(edit) => edits.push(edit),
         }
     }
     // Objects never overlap, since one that an alias repeats is not rewritten.
     Migrated { text: apply_edits(text, &edits).unwrap_or_else(|| text.into()), reports, unread }
+}
+
+enum Step {
+    Report(Report),
+    Unread(SyntaxError),
+    Edit(Edit),
+}
+
+fn steps_for(text: &str, document: &Document, checker: Checker, defaults: Defaults) -> Vec<Step> {
+    if let Some(error) = document.error() {
+        let report = unreadable_but_old(document.span().of(text), &error, checker.catalog);
+        return vec![report.map_or(Step::Unread(error), Step::Report)];
+    }
+    let mut steps = Vec::new();
+    for object in document.objects() {
+        let outcome = migrate(text, object, checker.catalog, defaults);
+        steps.extend(report(object, outcome.as_ref(), checker).map(Step::Report));
+        steps.extend(outcome.and_then(Result::ok).map(|migration| Step::Edit(migration.edit)));
+    }
+    steps
 }
 
 /// A Helm template is no YAML, but its `apiVersion` and `kind` lines usually are.

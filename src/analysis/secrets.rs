@@ -200,12 +200,12 @@ pub fn masked(text: &str, mask: &str) -> String {
         "" => line.to_owned(),
         words => line.replacen(words, mask, 1),
     };
-    let mut edits = Vec::new();
-    for document in yaml::documents(text) {
-        for hidden in Withheld::in_document(text, &document, || is_near_secret).within(document.span()) {
-            let lines = hidden.of(text).split_inclusive('\n');
-            edits.push(Edit::replace(hidden, lines.map(mask_line).collect::<String>()));
-        }
-    }
+    let mask_span = |hidden: Span| {
+        Edit::replace(hidden, hidden.of(text).split_inclusive('\n').map(mask_line).collect::<String>())
+    };
+    let edits = super::threads::gather(&yaml::split(text), |chunk| {
+        let withheld = Withheld::in_document(text, &yaml::parse(text, chunk), || is_near_secret);
+        withheld.within(chunk.span).map(mask_span).collect::<Vec<_>>()
+    });
     apply_edits(text, &edits).unwrap_or_default()
 }

@@ -22,7 +22,7 @@ pub const REMOVED: Style = AnsiColor::Red.on_default();
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Output {
-    #[value(alias = "plaintext")]
+    #[value(alias = "plaintext", alias = "plaintext-openapiv2")]
     Text,
     Json,
     Yaml,

@@ -39,6 +39,7 @@ struct Declared {
 const OLDEST: &str = "\
 extensions/v1beta1 Job 1.1 - 1.6
 extensions/v1beta1 HorizontalPodAutoscaler 1.1 - 1.6
+extensions/v1beta1 ReplicationControllerDummy - - 1.16
 extensions/v1beta1 ThirdPartyResource - 1.7 1.8
 admissionregistration.k8s.io/v1alpha1 InitializerConfiguration 1.7 - 1.14
 apps/v1alpha1 PetSet 1.3 - 1.5
@@ -77,6 +78,7 @@ const ADVICE: &[(&str, &str)] = &[
         "PodSecurityPolicy",
         "use Pod Security Admission instead, by labelling the namespace with `pod-security.kubernetes.io/enforce`",
     ),
+    ("ReplicationControllerDummy", "it was a placeholder that no one could create, so delete it"),
     ("ResourceClass", "use DeviceClass instead"),
     ("ScheduledJob", "use CronJob instead"),
     ("ThirdPartyResource", "use a CustomResourceDefinition instead"),
