@@ -12,7 +12,7 @@ use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use crate::case::{Edit, Verdict, text};
 
 /// Refusals that come from this cluster's address ranges, contents or load, not from the manifest.
-const CIRCUMSTANTIAL: [&str; 9] = [
+const CIRCUMSTANTIAL: [&str; 10] = [
     "label on the containing namespace",
     "already exists",
     "already allocated",
@@ -22,7 +22,12 @@ const CIRCUMSTANTIAL: [&str; 9] = [
     "not configured on this cluster",
     "is not configured",
     "Timeout",
+    // A default cluster fills the name in, with an admission plugin that is off here.
+    "when serviceAccountName is not set",
 ];
+
+/// Refusals that `kubectl -n` would avoid, when the manifest names no namespace.
+const NAMESPACE_MISMATCH: [&str; 2] = ["does not match event.namespace", "must match metadata.namespace"];
 
 const MAX_BODY: u64 = 1 << 28;
 
@@ -44,6 +49,7 @@ pub struct Answer {
     code: u16,
     body: Value,
     warnings: Vec<String>,
+    names_namespace: bool,
 }
 
 impl Client {
@@ -86,7 +92,8 @@ impl Client {
         let warnings = warnings.collect();
         let body = response.body_mut().with_config().limit(MAX_BODY).read_to_vec()?;
         let body = serde_json::from_slice(&body).unwrap_or_default();
-        Ok(Answer { code: response.status().as_u16(), body, warnings })
+        let names_namespace = !text(&object["metadata"]["namespace"]).is_empty();
+        Ok(Answer { code: response.status().as_u16(), body, warnings, names_namespace })
     }
 
     pub fn is_ready(&self) -> bool {
@@ -160,12 +167,17 @@ impl Answer {
         if self.code < 300 || valid {
             return Some(self.warnings.first().cloned().map_or(Verdict::Accepted, Verdict::Warned));
         }
-        let message = match self.causes().first() {
-            Some(cause) => format!("{}: {}", text(&cause["field"]), text(&cause["message"])),
-            None => text(&self.body["message"]).to_owned(),
-        };
-        let circumstantial = self.code == 429 || CIRCUMSTANTIAL.iter().any(|words| message.contains(words));
-        (!circumstantial).then_some(Verdict::Refused(message))
+        let describe = |cause: &Value| format!("{}: {}", text(&cause["field"]), text(&cause["message"]));
+        let whole = self.causes().is_empty().then(|| text(&self.body["message"]).to_owned());
+        let mut messages = self.causes().iter().map(describe).chain(whole);
+        messages.find(|message| !self.is_circumstantial(message)).map(Verdict::Refused)
+    }
+
+    fn is_circumstantial(&self, message: &str) -> bool {
+        let says = |phrases: &[&str]| phrases.iter().any(|words| message.contains(words));
+        // No namespace matches an empty one.
+        let could_match = !self.names_namespace && !message.contains(r#"value: "":"#);
+        self.code == 429 || says(&CIRCUMSTANTIAL) || (could_match && says(&NAMESPACE_MISMATCH))
     }
 
     fn causes(&self) -> &[Value] {

@@ -26,6 +26,11 @@ const STATEFUL_ADMISSION: &str = "NamespaceLifecycle,ServiceAccount,Priority,Run
 
 const START_LIMIT: Duration = Duration::from_secs(240);
 
+/// A port is free when it is chosen, but any process can take it before the server binds it.
+#[derive(Debug, thiserror::Error)]
+#[error("another process took a port before the server could")]
+struct PortTaken;
+
 /// Stops and leaves nothing behind when dropped.
 pub struct Cluster {
     processes: Vec<Child>,
@@ -41,13 +46,22 @@ impl Cluster {
         let etcd = install("client", "etcd", &["kubernetes-client=1.34.3", "etcd"])?;
         let package = format!("kubernetes-server={release}");
         let apiserver = install(&format!("server-{release}"), "kube-apiserver", &[&package])?;
+        match Self::launch(&etcd, &apiserver) {
+            Err(error) if error.is::<PortTaken>() => {
+                println!("{error}; trying again on other ports");
+                Self::launch(&etcd, &apiserver)
+            }
+            outcome => outcome,
+        }
+    }
 
+    fn launch(etcd: &Path, apiserver: &Path) -> Result<(Self, Client)> {
         let mut cluster = Self { processes: Vec::new(), state: TempDir::new()? };
         let [port, store, peer] = free_ports()?;
         let token = random_token()?;
         fs::write(cluster.state.path().join("tokens.csv"), format!("{token},admin,admin,system:masters\n"))?;
-        cluster.spawn(&etcd, &etcd_flags(store, peer))?;
-        cluster.spawn(&apiserver, &apiserver_flags(port, store))?;
+        cluster.spawn(etcd, &etcd_flags(store, peer))?;
+        cluster.spawn(apiserver, &apiserver_flags(port, store))?;
         let client = cluster.await_ready(port, &token)?;
         Ok((cluster, client))
     }
@@ -73,6 +87,7 @@ impl Cluster {
             }
         }
         let log = fs::read_to_string(self.state.path().join("log"))?;
+        ensure!(!log.contains("address already in use"), PortTaken);
         // An old server follows its complaint with its whole usage, which is indented.
         let lines: Vec<_> = log
             .lines()

@@ -49,8 +49,10 @@ annotations:
   volume.beta.kubernetes.io/mount-options: [ro]
   controller.kubernetes.io/pod-deletion-cost: ["5", "-5", "+5", "05", high]
   scheduler.alpha.kubernetes.io/critical-pod: [""]
-  scheduler.alpha.kubernetes.io/tolerations: ["[]", "{", '[{"operator": "Sometimes"}]']
-  scheduler.alpha.kubernetes.io/taints: ["[]", "{", '[{"key": "a"}]']
+  scheduler.alpha.kubernetes.io/tolerations: [
+    "[]", "{", '[{"operator": "Sometimes"}]', '[{"key": "a", "note": 1}]', '[{"key": "a", "tolerationSeconds": 5}]',
+  ]
+  scheduler.alpha.kubernetes.io/taints: ["[]", "{", '[{"key": "a"}]', '[{"key": "a", "effect": "NoExecute"}]']
   seccomp.security.alpha.kubernetes.io/pod: [runtime/default, unconfined, localhost/../x, other]
   container.seccomp.security.alpha.kubernetes.io/app: [runtime/default, localhost/x, other]
   container.apparmor.security.beta.kubernetes.io/app: [runtime/default, unconfined, localhost/x, other]
