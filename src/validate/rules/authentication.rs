@@ -1,59 +1,15 @@
-//! Certificate requests, and the reviews that ask who someone is or what they may do.
+//! The reviews that ask who someone is or what they may do.
 
 use super::shared::*;
 use super::vocabulary::*;
 
-const USAGES: &[&str] = &[
-    "signing",
-    "digital signature",
-    "content commitment",
-    "key encipherment",
-    "key agreement",
-    "data encipherment",
-    "cert sign",
-    "crl sign",
-    "encipher only",
-    "decipher only",
-    "any",
-    "server auth",
-    "client auth",
-    "code signing",
-    "email protection",
-    "s/mime",
-    "ipsec end system",
-    "ipsec tunnel",
-    "ipsec user",
-    "timestamping",
-    "ocsp signing",
-    "microsoft sgc",
-    "netscape sgc",
-];
 const ATTRIBUTES: Demand = ExactlyOneOf(&["resourceAttributes", "nonResourceAttributes"]);
 const LOCAL: &[&str] = &["LocalSubjectAccessReview"];
 
 pub const RULES: &[TypeRules] = &[
     rules(
-        &[
-            "certificates.CertificateSigningRequest",
-            "authentication.TokenReview",
-            "authorization.SelfSubjectRulesReview",
-        ],
+        &["authentication.TokenReview", "authorization.SelfSubjectRulesReview"],
         &[pointer("spec", &[Required])],
-    ),
-    rules(
-        &["certificates.CertificateSigningRequestSpec"],
-        &[
-            field("request", &[Required, Check("a certificate request in PEM form, in base64", request)]),
-            field("signerName", &[Is(SIGNER)]),
-            pointer("expirationSeconds", &[AtLeast(600)]),
-        ],
-    ),
-    rules(
-        &["certificates.v1.CertificateSigningRequestSpec"],
-        &[
-            field("signerName", &[Required, Is(CURRENT_SIGNER)]),
-            field("usages", &[Required, Each(&[OneOf(USAGES)]), Unique]),
-        ],
     ),
     rules(&["authentication.TokenReviewSpec"], &[field("token", &[Required])]),
     rules(&["authorization.SelfSubjectRulesReviewSpec"], &[field("namespace", &[Required])]),
@@ -89,27 +45,6 @@ pub const RULES: &[TypeRules] = &[
         ],
     ),
 ];
-
-const SIGNER: Format = name("a domain and a name, such as `example.com/serving`", |text| {
-    let (domain, name) =
-        text.split_once('/').ok_or("must be a domain and a name, such as `example.com/serving`")?;
-    in_part("a domain", full_domain(domain))?;
-    name.split('.').try_for_each(|part| in_part("a part after `/`", (DNS_SUBDOMAIN.check)(part)))?;
-    at_most(text, 571)
-});
-const CURRENT_SIGNER: Format = name("not `kubernetes.io/legacy-unknown`", |text| {
-    demand(text != "kubernetes.io/legacy-unknown", || {
-        "cannot be asked for in `v1`; name a real signer".into()
-    })
-});
-
-fn request(cx: &mut Context, request: Node) {
-    let Some(bytes) = request.as_str().and_then(decode_base64) else { return };
-    if !pem::parse(bytes).is_ok_and(|block| block.tag() == "CERTIFICATE REQUEST") {
-        let message = "`request` must be a PEM block headed `BEGIN CERTIFICATE REQUEST`, encoded in base64";
-        cx.error(Rule::InvalidValue, request, message);
-    }
-}
 
 fn no_metadata(cx: &mut Context, metadata: Node) {
     // kubectl clears the version and an unwanted namespace, and the server clears the rest.

@@ -1,5 +1,6 @@
 //! Namespaces, nodes and the other small kinds that run a cluster.
 
+use super::json_annotations::check_as_field;
 use super::metadata::{LABELS, OWNED_FINALIZER};
 use super::network::one_range_a_family;
 use super::pod_resources::AMOUNTS;
@@ -10,6 +11,7 @@ use super::vocabulary::*;
 use crate::validate::ip::*;
 
 const NODE_AMOUNTS: &[Demand] = &[Each(&[AMOUNT])];
+const DISTINCT_TAINTS: &[Demand] = &[UniqueBy(&["key", "effect"])];
 const SHARE_OF_PODS: &[Demand] = &[NOT_NEGATIVE, Is(PERCENTAGE), Is(AT_MOST_ALL)];
 const BUILT_IN_PRIORITIES: [(&str, i64); 2] =
     [("system-cluster-critical", 2_000_000_000), ("system-node-critical", 2_000_001_000)];
@@ -40,11 +42,12 @@ pub const RULES: &[TypeRules] = &[
                 &[Check("one range for each IP family, the first being `podCIDR`", pod_ranges)],
             )
             .since(21),
-            field("taints", &[UniqueBy(&["key", "effect"])]),
+            field("taints", DISTINCT_TAINTS),
             field("externalID", &[Deprecated("nothing reads it")]).since(27),
             pointer("configSource", &[Deprecated("the kubelet no longer reads it")]).since(24),
         ],
     ),
+    rules(&["core.Node"], &[object(&[Check("", annotated_taints)])]),
     rules(&["core.NodeStatus"], &[field("capacity", NODE_AMOUNTS), field("allocatable", NODE_AMOUNTS)]),
     rules(&["core.NodeSwapStatus"], &[pointer("capacity", &[AtLeast(1)])]),
     rules(
@@ -160,6 +163,12 @@ fn pod_ranges(cx: &mut Context, ranges: Node) {
     } else {
         let message = "`podCIDRs` is ignored because it does not start with `podCIDR`";
         cx.warning(Rule::IgnoredField, ranges, message);
+    }
+}
+
+fn annotated_taints(cx: &mut Context, node: Node) {
+    if let Some(taints) = annotation(node, "scheduler.alpha.kubernetes.io/taints") {
+        check_as_field(cx, taints, "Node", "taints", &[object(DISTINCT_TAINTS)]);
     }
 }
 

@@ -37,8 +37,9 @@ pub(super) fn clauses_of(schema: Schema, is_root: bool) -> &'static [&'static [C
     }
     match schema.short_type_name() {
         // Requests that are answered and never stored.
-        "Binding" | "Eviction" | "Scale" | "TokenRequest" => &[],
-        kind if kind.ends_with("Review") => &[],
+        "Eviction" | "Scale" | "TokenRequest" => &[],
+        kind if kind.ends_with("AccessReview") => &[],
+        kind if kind == "Binding" || kind.ends_with("Review") => &[UNSTORED],
         "Namespace" => named!(DNS_LABEL),
         "Role" | "RoleBinding" | "ClusterRole" | "ClusterRoleBinding" | "APIService"
         | "ClusterTrustBundle" | "StorageVersion" => named!(PATH_SEGMENT),
@@ -119,10 +120,13 @@ const COMMON: &[Clause] = &[field(
                 "ownerReferences",
                 &[Each(&[Fields(OWNER)]), Check("only one may have `controller: true`", one_controller)],
             ),
-            field("ownerReferences", &[UniqueBy(&["uid"])]).warning(),
+            DISTINCT_OWNERS,
         ]),
     ],
 )];
+
+const UNSTORED: &[Clause] = &[field("metadata", &[Fields(&[DISTINCT_OWNERS])])];
+const DISTINCT_OWNERS: Clause = field("ownerReferences", &[UniqueBy(&["uid"])]).warning();
 
 const OWNER: &[Clause] = &[
     field("apiVersion", &[Required, Is(API_VERSION)]),

@@ -13,6 +13,7 @@ mod admission_policy;
 mod apiextensions;
 mod authentication;
 mod autoscaling;
+mod certificates;
 mod cluster;
 mod config_data;
 mod container;
@@ -25,6 +26,7 @@ mod event;
 mod flow_control;
 mod ingress;
 mod job;
+mod json_annotations;
 pub mod metadata;
 mod network;
 mod persistent_volume;
@@ -58,6 +60,7 @@ const ALL: &[&[vocabulary::TypeRules]] = &[
     admission_policy::RULES,
     authentication::RULES,
     autoscaling::RULES,
+    certificates::RULES,
     cluster::RULES,
     config_data::RULES,
     container::RULES,

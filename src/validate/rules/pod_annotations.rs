@@ -1,6 +1,7 @@
 //! The annotations that the server reads in a pod or a pod template.
 
 use super::container::{container_names, containers, has_sound_names};
+use super::json_annotations::check_as_field;
 use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[rules(
@@ -56,10 +57,7 @@ fn check_other(cx: &mut Context, annotation: Node, pod: Node) {
             warn_of_successor(cx, annotation, "securityContext.sysctls");
         }
         "scheduler.alpha.kubernetes.io/tolerations" if !value.is_empty() => {
-            type Tolerations = Option<Vec<Option<serde_json::Map<String, serde_json::Value>>>>;
-            if serde_json::from_str::<Tolerations>(value).is_err() {
-                cx.error(Rule::InvalidValue, annotation, "this must be a list of tolerations in JSON");
-            }
+            check_as_field(cx, annotation, "Pod", "tolerations", &[]);
             warn_of_successor(cx, annotation, "tolerations");
         }
         "controller.kubernetes.io/pod-deletion-cost" if cx.minor() >= 22 && !is_plain_integer(value) => {

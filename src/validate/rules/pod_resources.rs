@@ -2,7 +2,7 @@
 
 use super::container::{containers, has_sound_names};
 use super::resource_names::*;
-use super::shared::entries_at;
+use super::shared::{NOT_EVEN_EMPTY, entries_at};
 use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[
@@ -39,7 +39,10 @@ pub const RULES: &[TypeRules] = &[
                     Fields(&[
                         field("limits", POD_AMOUNTS).unconfirmed_from(36),
                         field("requests", POD_AMOUNTS).unconfirmed_from(36),
-                        field("claims", &[Forbidden("for a whole pod; list them in its containers")]),
+                        field(
+                            "claims",
+                            &[Forbidden("for a whole pod; list them in its containers"), NOT_EVEN_EMPTY],
+                        ),
                     ]),
                     REQUESTS_FIT,
                     HUGE_PAGES_HAVE_COMPANY,

@@ -1,7 +1,7 @@
 //! Security contexts, the host's namespaces, and what each operating system allows.
 
 use super::container::containers;
-use super::shared::NOT_EMPTY;
+use super::shared::{NOT_EMPTY, NOT_EVEN_EMPTY};
 use super::vocabulary::*;
 
 pub const RULES: &[TypeRules] = &[
@@ -130,6 +130,7 @@ const WINDOWS_POD: &[Clause] = &[
                 pointer("fsGroupChangePolicy", LINUX_ONLY),
                 pointer("seLinuxChangePolicy", LINUX_ONLY),
                 pointer("supplementalGroups", LINUX_ONLY),
+                pointer("supplementalGroups", &[NOT_EVEN_EMPTY]),
                 pointer("supplementalGroupsPolicy", LINUX_ONLY),
                 field("sysctls", LINUX_ONLY),
             ]),
@@ -143,6 +144,7 @@ const WINDOWS_CONTAINERS: &[Demand] = &[Each(&[Fields(&[field(
     "securityContext",
     &[
         NO_LINUX_IDENTITY,
+        Check("", no_gated_proc_mount),
         Fields(&[
             pointer("allowPrivilegeEscalation", LINUX_ONLY),
             pointer("capabilities", LINUX_ONLY),
@@ -220,6 +222,17 @@ fn escalation(cx: &mut Context, allowed: Node) {
             allowed,
             admin,
             "this cannot be `false` in a container that adds `CAP_SYS_ADMIN`",
+        );
+    }
+}
+
+/// With its gate off the server resets `procMount` to `Default`, and that still counts as set.
+fn no_gated_proc_mount(cx: &mut Context, context: Node) {
+    if let Some(mount) = context.get("procMount").filter(|&mount| cx.is_dropped(mount)) {
+        cx.error(
+            Rule::ForbiddenField,
+            key_of(mount),
+            "`procMount` cannot be set when `os.name` is `windows`",
         );
     }
 }

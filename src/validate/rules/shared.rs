@@ -6,6 +6,8 @@ use super::vocabulary::*;
 pub const NOT_EMPTY: Demand = Is(form("not empty", |text| {
     demand(!text.is_empty(), || "cannot be empty; give a value or leave the field out".into())
 }));
+/// Beside `Forbidden`, where the server tells an empty list from an unset one.
+pub const NOT_EVEN_EMPTY: Demand = Check("", not_even_empty);
 pub const WILDCARD_ALONE: Demand = Check("`*` must stand alone", wildcard_alone);
 pub const JSON_OBJECT: Demand = Check("a mapping", json_object);
 pub const POSITIVE_QUANTITY: Demand = Check("more than 0", positive_quantity);
@@ -80,6 +82,13 @@ pub fn several_ports_have_names(cx: &mut Context, ports: Node) {
         for port in ports.items().filter(|port| port.string("name").is_empty()) {
             cx.missing_because(port, "name", "when there is more than one port");
         }
+    }
+}
+
+pub fn not_even_empty(cx: &mut Context, list: Node) {
+    if list.is_list() && list.items().len() == 0 {
+        let message = format!("{} cannot be set here, even to an empty list; remove it", quoted(list.key()));
+        cx.error(Rule::ForbiddenField, key_of(list), message);
     }
 }
 

@@ -81,6 +81,14 @@ pub const RULES: &[TypeRules] = &[
         &[
             field("storageClassName", &[Required, Is(DNS_SUBDOMAIN)]),
             pointer("capacity", &[NOT_NEGATIVE_QUANTITY]),
+            field(
+                "nodeTopology",
+                &[Fields(&[
+                    field("matchLabels", &[Keys(CURRENT_NODE_LABEL)]),
+                    field("matchExpressions", &[Each(&[Fields(&[field("key", &[Is(CURRENT_NODE_LABEL)])])])]),
+                ])],
+            )
+            .warning(),
         ],
     ),
     rules(&["storage.VolumeAttachment"], &[pointer("spec", &[Required])]),

@@ -47,7 +47,7 @@ pub const RULES: &[TypeRules] = &[
         &[
             field("volumes", &[Discarding("", discard_image_volumes)]).before(35),
             field("volumes", &[UniqueBy(&["name"])]),
-            field("volumes", &[Check("", shared_disks_are_read_only)]).before(25),
+            field("volumes", &[Check("", shared_disks_are_read_only)]).before(26),
             field("volumes", &[Check("", generated_claims)]).only_in(&["Pod"]).since(21),
             field("containers", &[Check("", volumes_exist)]),
             field("containers", &[Check("", variable_files_exist)]).since(35).unconfirmed_from(35),
@@ -169,7 +169,7 @@ fn volumes_exist(cx: &mut Context, list: Node) {
                 None if are_all_known => report_unknown_name(cx, name, "volume", names()),
                 Some(volume) if is_device && !is_claim(volume) && cx.is_sound(volume) => {
                     let message = "only a `persistentVolumeClaim` or `ephemeral` volume can be a device";
-                    cx.error(Rule::ConflictingFields, name, message).related(volume, "this is neither");
+                    cx.error(Rule::ConflictingFields, name, message).related(volume, "this is another sort");
                 }
                 _ => {}
             }
@@ -198,7 +198,8 @@ fn variable_files_exist(cx: &mut Context, list: Node) {
 
 /// `owner` holds a volume's name: it is the volume, or the `metadata` of a claim template.
 fn is_claim(owner: Node) -> bool {
-    owner.key() == "metadata" || owner.get("persistentVolumeClaim").or(owner.get("ephemeral")).is_some()
+    let claim = owner.get("persistentVolumeClaim").or(owner.get("ephemeral"));
+    owner.key() == "metadata" || (claim.is_some() && owner.get("image").is_none())
 }
 
 /// An `ephemeral` volume gets a claim that is named after the pod and the volume.

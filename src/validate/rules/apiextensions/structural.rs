@@ -3,6 +3,7 @@
 
 use super::{properties, prunes, subschema};
 use crate::validate::go_regex;
+use crate::validate::rules::shared::not_even_empty;
 use crate::validate::rules::vocabulary::*;
 
 pub(super) const EMBEDDED: &str = "x-kubernetes-embedded-resource";
@@ -37,6 +38,7 @@ pub(super) fn check(cx: &mut Context, root: Node) -> bool {
         for keyword in NOT_AT_ROOT_WITH_STATUS {
             forbid(cx, root, keyword, "at the root when `status` is a subresource");
         }
+        no_empty_lists(cx, root);
         needs_type(cx, root, "object", "at the root", false);
     }
     let is_demanded = prunes(cx) || cx.object.node.get("spec").is_some_and(has_extensions);
@@ -61,6 +63,15 @@ fn has_status_subresource(root: Node) -> bool {
         .chain(spec)
         .chain(owner.list("versions"))
         .any(|one| one.at("subresources.status").is_some())
+}
+
+/// Only for the first version: the server uses that schema for all if the others differ by empty lists alone.
+fn no_empty_lists(cx: &mut Context, root: Node) {
+    if root.ancestors().nth(2).and_then(Node::index).unwrap_or(0) == 0 {
+        for list in ["enum", "allOf", "anyOf", "oneOf"].into_iter().filter_map(|keyword| root.get(keyword)) {
+            not_even_empty(cx, list);
+        }
+    }
 }
 
 fn has_extensions(node: Node) -> bool {
