@@ -25,7 +25,7 @@ pub(super) fn check_structure<'d>(cx: &mut Context<'d>, kind: &Kind, schema: Sch
 
 /// The same for a `default` in a CRD, in which a null stays a null.
 pub(super) fn check_default(cx: &mut Context, default: Node, schema: Schema) {
-    let mut walk = Walk { drops_nulls: false, ..Walk::new(cx) };
+    let mut walk = Walk { drops_nulls: false, is_default: true, ..Walk::new(cx) };
     walk.value(default, schema, Depth::Rules);
     walk.typed.check_rules(walk.cx);
 }
@@ -45,6 +45,7 @@ struct Walk<'w, 'c, 'd, 'g> {
     around: Vec<(Node<'d>, Schema<'g>)>,
     status: Option<usize>,
     drops_nulls: bool,
+    is_default: bool,
     /// Whether this is a part of a CRD's schema that the server does not decode strictly.
     is_lenient: bool,
 }
@@ -58,6 +59,7 @@ impl<'w, 'c, 'd, 'g> Walk<'w, 'c, 'd, 'g> {
             typed,
             around,
             status: None,
+            is_default: false,
             is_lenient: false,
         }
     }
@@ -96,6 +98,13 @@ impl<'w, 'c, 'd, 'g> Walk<'w, 'c, 'd, 'g> {
             _ if depth == Depth::Decoding && !schema.is_go_type() && !has_fields(node) => {}
             (Type::String, Value::List) if self.has_checked_format(schema) && !has_fields(node) => {
                 let message = "expected a string, found a list, which the server lets through by mistake";
+                self.cx.warning(Rule::WrongType, node, message);
+            }
+            // A `default` is checked with every format left in, and any format turns this type check off.
+            (Type::Object | Type::Array | Type::Boolean | Type::String, Value::Str(_) | Value::List)
+                if self.is_default && !schema.is_go_type() && !schema.format().is_empty() =>
+            {
+                let message = "this is not of its schema's `type`; the server lets it through by mistake";
                 self.cx.warning(Rule::WrongType, node, message);
             }
             _ => wrong_type::report(self.cx, node, schema),

@@ -4,6 +4,16 @@ use crate::support::{pod, report_on};
 
 const APP: &str = "containers: [{name: app, image: web}]";
 
+fn crd(keywords: &str, rest_of_version: &str) -> String {
+    format!(
+        "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
+        metadata: {{name: as.example.com}}\n\
+        spec: {{group: example.com, scope: Cluster, names: {{plural: as, kind: A}}, versions: [{{name: v1, \
+        served: true, storage: true, schema: {{openAPIV3Schema: {{type: object, {keywords}}}}}, \
+        {rest_of_version}}}]}}"
+    )
+}
+
 /// `text` has an `@`. With `mistake` there it gets one message that has `words`, and with `mended` none.
 #[track_caller]
 fn assert_corner(release: &str, text: &str, [mistake, mended]: [&str; 2], words: &str) {
@@ -26,11 +36,10 @@ fn some_lists_cannot_even_be_empty() {
     assert_corner("1.25", &windows, ["supplementalGroups: []", "sysctls: []"], "error[forbidden-field]");
     let whole_pod = pod(&format!("resources: {{@}}\n{APP}"));
     assert_corner("1.34", &whole_pod, ["claims: []", "claims: null"], "error[forbidden-field]");
-    let crd = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n\
-        metadata: {name: as.example.com}\n\
-        spec: {group: example.com, scope: Cluster, names: {plural: as, kind: A}, versions: [{name: v1, \
-        served: true, storage: true, schema: {openAPIV3Schema: {type: object, oneOf: []}}, @}]}";
+    let crd = &crd("oneOf: []", "@");
     assert_corner("1.30", crd, ["subresources: {status: {}}", ""], "error[forbidden-field] «oneOf»");
+    let keyed = crd.replace("oneOf", "x-kubernetes-list-map-keys");
+    assert_corner("1.34", &keyed, ["subresources: {status: {}}", ""], "error[forbidden-field]");
     let first = "{name: v2, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}, @}";
     let second = crd.replace("versions: [", &format!("versions: [{first}, "));
     assert_eq!(report_on("1.30", &second.replace('@', "subresources: {status: {}}")), "");
@@ -86,4 +95,12 @@ fn a_shared_disk_had_to_be_read_only() {
     );
     assert!(report_on("1.25", &text).contains("needs `readOnly: true`"));
     assert!(!report_on("1.29", &text).contains(" error["));
+}
+
+#[test]
+fn a_format_lets_a_default_of_the_wrong_type_through() {
+    let text = crd("properties: {a: {type: object, default: text, @}}", "");
+    assert!(report_on("1.30", &text.replace('@', "")).contains("error[wrong-type]"));
+    let found = report_on("1.30", &text.replace('@', "format: any"));
+    assert!(found.contains("warning[wrong-type]") && !found.contains(" error["), "{found}");
 }

@@ -68,7 +68,8 @@ fn has_status_subresource(root: Node) -> bool {
 /// Only for the first version: the server uses that schema for all if the others differ by empty lists alone.
 fn no_empty_lists(cx: &mut Context, root: Node) {
     if root.ancestors().nth(2).and_then(Node::index).unwrap_or(0) == 0 {
-        for list in ["enum", "allOf", "anyOf", "oneOf"].into_iter().filter_map(|keyword| root.get(keyword)) {
+        let keywords = ["enum", "allOf", "anyOf", "oneOf", "x-kubernetes-list-map-keys"];
+        for list in keywords.into_iter().filter_map(|keyword| root.get(keyword)) {
             not_even_empty(cx, list);
         }
     }
