@@ -2,13 +2,20 @@
 
 use serde::de::IgnoredAny;
 
-use crate::text::{Span, line_around};
+use crate::text::Span;
 
 /// The text of one document, without the `---` lines around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chunk {
     pub span: Span,
     pub(super) syntax: Syntax,
+}
+
+impl Chunk {
+    /// Whether it is one of the JSON values that a text starts with.
+    pub fn is_json(self) -> bool {
+        self.syntax == Syntax::Json
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +60,11 @@ fn split_yaml(text: &str, from: usize, chunks: &mut Vec<Chunk>) {
         if separator > start {
             chunks.push(Chunk { span: Span::new(start, separator), syntax });
         }
-        let line_end = line_around(text, separator).end();
-        let trailing = text[separator + 3..line_end].trim();
+        let next_line =
+            memchr::memchr(b'\n', &text.as_bytes()[separator..]).map_or(text.len(), |at| separator + at + 1);
+        let trailing = text[separator + 3..next_line].trim();
         (start, syntax) = if trailing.is_empty() || trailing.starts_with('#') {
-            (text[line_end..].find('\n').map_or(text.len(), |at| line_end + at + 1), Syntax::Yaml)
+            (next_line, Syntax::Yaml)
         } else {
             (separator, Syntax::BadSeparator)
         };

@@ -7,6 +7,7 @@ mod junit;
 mod problem;
 mod progress;
 mod report;
+mod ruler;
 mod sarif;
 mod text;
 

@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::ruler::Ruler;
 use crate::analysis::{Withheld, helm_source, mentions_secret};
 use crate::cli::prose::HIDDEN;
 use crate::text::words::inert;
-use crate::text::{LineIndex, Position, Span};
+use crate::text::{Position, Span};
 use crate::validate::{Diagnostic, Rule, Severity};
 use crate::yaml::{self, Chunk, Object};
 
@@ -75,21 +76,16 @@ pub fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Problem> {
 struct Source<'t> {
     text: &'t str,
     chunks: &'t [Chunk],
-    lines: LineIndex,
-    /// How many characters come before each [`STRIDE`] bytes, so that columns on a long line are cheap.
-    characters: OnceLock<Vec<usize>>,
+    ruler: Ruler<'t>,
     has_secret: OnceLock<bool>,
     /// For the documents that related places lead to.
     withheld: Vec<OnceLock<Withheld>>,
 }
 
-const STRIDE: usize = 1024;
-
 impl<'t> Source<'t> {
     fn new(text: &'t str, chunks: &'t [Chunk]) -> Self {
         let withheld = chunks.iter().map(|_| OnceLock::new()).collect();
-        let lines = LineIndex::new(text);
-        Self { text, chunks, lines, characters: OnceLock::new(), has_secret: OnceLock::new(), withheld }
+        Self { text, chunks, ruler: Ruler::new(text), has_secret: OnceLock::new(), withheld }
     }
 
     fn chunk_of(&self, span: Span) -> usize {
@@ -139,7 +135,7 @@ impl<'t> Source<'t> {
     }
 
     fn line_above(&self, span: Span) -> Option<String> {
-        let above = self.lines.span(self.text, self.lines.line_of(span.start()).checked_sub(1)?);
+        let above = self.ruler.line_above(span.start())?;
         let is_in_document = self.chunks[self.chunk_of(span)].span.start() <= above.start();
         is_in_document.then(|| self.place(above).excerpt)
     }
@@ -149,7 +145,7 @@ impl<'t> Source<'t> {
         const AFTER: usize = 120;
         let chunk = self.chunk_of(span);
         let (document, withheld) = (self.chunks[chunk].span, self.withheld(chunk, None));
-        let line = self.lines.span(self.text, self.lines.line_of(span.start()));
+        let line = self.ruler.line_near(span.start());
         let from = line.start().max(document.start()).max(span.start().saturating_sub(BEFORE));
         let to = line.end().min(document.end()).min(span.start() + AFTER);
         let (from, to) = (self.text.floor_char_boundary(from), self.text.floor_char_boundary(to));
@@ -176,41 +172,13 @@ impl<'t> Source<'t> {
         append(Span::new(marked.end(), to));
         excerpt.push_str(if to < line.end() { "…" } else { "" });
         Place {
-            start: self.position(span.start()),
-            end: self.position(span.end()),
+            start: self.ruler.position(span.start()),
+            end: self.ruler.position(span.end()),
             excerpt,
             underline,
             above: None,
         }
     }
-
-    fn position(&self, offset: usize) -> Position {
-        let line = self.lines.line_of(offset);
-        let start = self.lines.span(self.text, line).start();
-        let column = if offset - start <= STRIDE {
-            count_characters(self.text.as_bytes().get(start..offset).unwrap_or_default())
-        } else {
-            self.characters_before(offset) - self.characters_before(start)
-        };
-        Position { line: line + 1, column: column + 1 }
-    }
-
-    fn characters_before(&self, offset: usize) -> usize {
-        let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
-        let totals = self.characters.get_or_init(|| {
-            let mut totals = vec![0];
-            bytes
-                .chunks(STRIDE)
-                .for_each(|part| totals.push(totals[totals.len() - 1] + count_characters(part)));
-            totals
-        });
-        totals[offset / STRIDE] + count_characters(&bytes[offset - offset % STRIDE..offset])
-    }
-}
-
-/// Counts the bytes that start a character.
-fn count_characters(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 fn label(object: Object, withheld: &Withheld) -> Option<String> {

@@ -12,8 +12,9 @@ use super::report::Report;
 use crate::text::words::{counted, inert};
 use crate::validate::{Rule, Severity};
 
-/// Problems are rendered this many at a time, on all cores if there are that many.
-const BATCH: usize = 512;
+/// Problems are rendered this many at a time, on all cores unless they are few.
+const BATCH: usize = 2048;
+const FEW: usize = 128;
 
 struct Entry<'r> {
     file: &'r str,
@@ -28,9 +29,10 @@ pub fn write(out: &mut impl Write, report: &Report, is_coloured: bool, is_verbos
         if is_coloured { Renderer::styled() } else { Renderer::plain() }.term_width(usize::MAX / 2);
     let render = |entry: &Entry| with_true_columns(renderer.render(&[group(entry)]), entry);
     for batch in entries(report, is_verbose).chunks(BATCH) {
-        let rendered: Vec<String> = match batch.len() {
-            BATCH => batch.par_iter().map(render).collect(),
-            _ => batch.iter().map(render).collect(),
+        let rendered: Vec<String> = if batch.len() < FEW {
+            batch.iter().map(render).collect()
+        } else {
+            batch.par_iter().map(render).collect()
         };
         rendered.iter().try_for_each(|problem| writeln!(out, "{problem}\n"))?;
     }

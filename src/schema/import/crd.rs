@@ -1,7 +1,7 @@
 //! The kinds that a CustomResourceDefinition defines.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use memchr::memmem;
 use serde_json::{Map, Value, json};
@@ -33,14 +33,17 @@ pub fn kinds_in(file: &str, text: &str, release: Release) -> Vec<Arc<Kind>> {
 /// `text` with its other documents blank, so that a long stream is not kept for one CRD and no line moves.
 fn only_definitions(text: &str) -> String {
     let (mut kept, mut copied) = (String::new(), 0);
-    for other in
-        yaml::split(text).into_iter().map(|chunk| chunk.span).filter(|span| !may_define(span.of(text)))
-    {
-        kept.push_str(&text[copied..other.start()]);
-        kept.extend(std::iter::repeat_n('\n', memchr::memchr_iter(b'\n', other.of(text).as_bytes()).count()));
-        copied = other.end();
+    for definition in yaml::split(text).into_iter().filter(|chunk| may_define(chunk.span.of(text))) {
+        let between = &text.as_bytes()[copied..definition.span.start()];
+        if let Some(more) = memchr::memchr_iter(b'\n', between).count().checked_sub(1) {
+            kept.extend(std::iter::repeat_n('\n', more));
+            // A run of JSON values needs no separator, and would be read as YAML after one.
+            kept.push_str(if definition.is_json() { "\n" } else { "---\n" });
+        }
+        kept.push_str(definition.span.of(text));
+        copied = definition.span.end();
     }
-    kept + &text[copied..]
+    kept
 }
 
 /// The CRDs in a schema file, all of which must parse.
@@ -55,7 +58,8 @@ pub(super) fn parts(file: &Arc<SchemaFile>, release: Release) -> Result<Vec<Part
 }
 
 fn may_define(text: &str) -> bool {
-    memmem::find(text.as_bytes(), KIND.as_bytes()).is_some()
+    static FINDER: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(KIND));
+    FINDER.find(text.as_bytes()).is_some()
 }
 
 /// The CRDs in one document.

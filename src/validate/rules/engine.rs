@@ -91,7 +91,8 @@ impl<'d> TypedValues<'d> {
         self.open.extend(metadata::clauses_of(schema, node.id() == cx.object.node.id()));
         for rules in attached_to(schema) {
             self.open.push(rules.clauses);
-            for clause in &rules.exemptions {
+            let keys = if rules.exemptions.is_empty() { 0 } else { key_bits(node) };
+            for clause in rules.exemptions.iter().filter(|clause| clause.trigger & keys != 0) {
                 self.exempt(cx, clause, node);
             }
         }
@@ -99,7 +100,8 @@ impl<'d> TypedValues<'d> {
     }
 
     fn exempt(&mut self, cx: &mut Context, clause: &Clause, object: Node) {
-        if applies(cx, clause, object)
+        if clause.applies_to(cx.minor(), cx.object.kind)
+            && meets_condition(cx, clause, object)
             && let Some(value) = object.at(clause.path)
         {
             match clause.demands.first() {
@@ -133,10 +135,15 @@ impl<'d> TypedValues<'d> {
 }
 
 pub(super) fn check_clauses(cx: &mut Context, clauses: &[Clause], object: Node) {
-    let keys = object.entries().fold(1, |bits, entry| bits | key_bit(entry.key().as_bytes()));
-    for clause in clauses.iter().filter(|clause| clause.trigger & keys != 0) {
+    let (keys, minor, kind) = (key_bits(object), cx.minor(), cx.object.kind);
+    for clause in clauses.iter().filter(|clause| clause.trigger & keys != 0 && clause.applies_to(minor, kind))
+    {
         check_clause(cx, clause, object);
     }
+}
+
+fn key_bits(object: Node) -> u64 {
+    object.entries().fold(1, |bits, entry| bits | key_bit(entry.key().as_bytes()))
 }
 
 fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
@@ -148,7 +155,7 @@ fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
     let value = value.filter(|&value| !clause.zero_is_unset || !is_zero(value));
     let is_lacking =
         value.is_none_or(|value| value.is_list() && value.items().len() == 0) && requires(clause.demands);
-    if (value.is_none() && !is_lacking) || !applies(cx, clause, object) {
+    if (value.is_none() && !is_lacking) || !meets_condition(cx, clause, object) {
         return;
     }
     let outer = (cx.ceiling, cx.caveat, cx.cause);
@@ -176,17 +183,16 @@ fn follow<'d>(cx: &Context, object: Node<'d>, path: &str) -> Option<Node<'d>> {
     node.get(rest)
 }
 
-fn applies(cx: &Context, clause: &Clause, object: Node) -> bool {
-    clause.applies_to(cx.minor(), cx.object.kind)
-        && clause.condition.is_none_or(|condition| {
-            let value = follow(cx, object, condition.path).filter(|&value| !cx.is_dropped(value));
-            // A condition on a field that is itself wrong says nothing about what the author wants.
-            condition.holds(value)
-                && match value {
-                    Some(value) => value.is_collection() || cx.is_sound(value),
-                    None => !cx.was_intended(object, condition.path),
-                }
-        })
+fn meets_condition(cx: &Context, clause: &Clause, object: Node) -> bool {
+    clause.condition.is_none_or(|condition| {
+        let value = follow(cx, object, condition.path).filter(|&value| !cx.is_dropped(value));
+        // A condition on a field that is itself wrong says nothing about what the author wants.
+        condition.holds(value)
+            && match value {
+                Some(value) => value.is_collection() || cx.is_sound(value),
+                None => !cx.was_intended(object, condition.path),
+            }
+    })
 }
 
 fn is_zero(value: Node) -> bool {

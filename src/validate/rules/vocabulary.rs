@@ -6,6 +6,7 @@ use crate::validate::context::Caveat;
 
 pub use super::demands::{change_to_number, report_conflict, report_unknown_name, unsupported_value};
 pub use super::seen::Seen;
+use crate::text::same_bytes;
 pub use crate::text::words::{all_of, any_of, quoted};
 pub use crate::validate::formats::*;
 pub use crate::validate::quantity::Quantity;
@@ -229,10 +230,12 @@ impl Clause {
     }
 
     pub(super) fn applies_to(&self, minor: u16, kind: &str) -> bool {
+        let is_among =
+            |kinds: &[&str]| kinds.iter().any(|other| same_bytes(other.as_bytes(), kind.as_bytes()));
         (self.releases.0..self.releases.1).contains(&minor)
             && match self.kinds {
-                Kinds::Only(kinds) => kinds.contains(&kind),
-                Kinds::Except(kinds) => !kinds.contains(&kind),
+                Kinds::Only(kinds) => is_among(kinds),
+                Kinds::Except(kinds) => !is_among(kinds),
             }
     }
 }

@@ -1,0 +1,72 @@
+//! Lines and columns for a few places in a text that may be huge, or all on one line.
+
+use crate::text::{Position, Span, line_around};
+
+const STRIDE: usize = 1024;
+
+/// Knows the position of every [`STRIDE`]th byte, which costs far less than an index of every line.
+pub struct Ruler<'t> {
+    text: &'t str,
+    marks: Vec<Position>,
+}
+
+impl<'t> Ruler<'t> {
+    pub fn new(text: &'t str) -> Self {
+        let mut marks = vec![Position { line: 1, column: 1 }];
+        for part in text.as_bytes().chunks_exact(STRIDE) {
+            marks.push(advanced(marks[marks.len() - 1], part));
+        }
+        Self { text, marks }
+    }
+
+    /// Counted from 1, as reports do.
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = offset.min(self.text.len());
+        advanced(self.marks[offset / STRIDE], &self.text.as_bytes()[offset - offset % STRIDE..offset])
+    }
+
+    /// The line that holds `offset`, as far as it is within [`STRIDE`] bytes of it.
+    pub fn line_near(&self, offset: usize) -> Span {
+        let start = self.text.floor_char_boundary(offset.saturating_sub(STRIDE));
+        let end = self.text.floor_char_boundary(offset + STRIDE);
+        line_around(&self.text[start..end], offset - start).shifted(start as isize)
+    }
+
+    /// The line above the one that holds `offset`, unless either starts too far back to be worth showing.
+    pub fn line_above(&self, offset: usize) -> Option<Span> {
+        let starting_near =
+            |offset| Some(self.line_near(offset)).filter(|line| self.position(line.start()).column == 1);
+        starting_near(starting_near(offset)?.start().checked_sub(1)?)
+    }
+}
+
+fn advanced(from: Position, over: &[u8]) -> Position {
+    let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+    match memchr::memrchr(b'\n', over) {
+        Some(last) => Position {
+            line: from.line + memchr::memchr_iter(b'\n', over).count(),
+            column: 1 + characters(&over[last + 1..]),
+        },
+        None => Position { column: from.column + characters(over), ..from },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::LineIndex;
+
+    #[test]
+    fn it_agrees_with_the_index_of_every_line() {
+        let text = format!("a\r\n{}\n\n{}", "é".repeat(1500), "key: ü\r\n".repeat(300));
+        let (ruler, lines) = (Ruler::new(&text), LineIndex::new(&text));
+        for offset in (0..=text.len()).filter(|&offset| text.is_char_boundary(offset)) {
+            let Position { line, column } = lines.position(&text, offset);
+            assert_eq!(ruler.position(offset), Position { line: line + 1, column: column + 1 });
+            if line > 2 {
+                assert_eq!(ruler.line_near(offset), lines.span(&text, line));
+                assert_eq!(ruler.line_above(offset), Some(lines.span(&text, line - 1)));
+            }
+        }
+    }
+}
