@@ -11,6 +11,9 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
 const NO_STORE: (&str, &str) = ("KUBESCRY_DATA_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/no-store"));
 
+/// Cargo sets this, and searching its folders would add to the start of each run.
+const CARGO_LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
+
 /// A program and its arguments.
 #[derive(Clone)]
 pub struct Call(Vec<OsString>);
@@ -62,6 +65,7 @@ impl Call {
             let mut command = CommandBuilder::from_argv(self.0.clone());
             command.cwd(std::env::current_dir()?);
             command.env(NO_STORE.0, NO_STORE.1);
+            command.env_remove(CARGO_LIBRARY_PATH);
             let mut screen = terminal.master.try_clone_reader()?;
             let start = Instant::now();
             let mut child = terminal.slave.spawn_command(command)?;
@@ -78,6 +82,7 @@ impl Call {
 fn quiet(words: &[OsString]) -> Command {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).env(NO_STORE.0, NO_STORE.1).stdin(Stdio::null()).stdout(Stdio::null());
+    command.env_remove(CARGO_LIBRARY_PATH);
     command
 }
 

@@ -50,9 +50,7 @@ impl Digest {
 
     pub fn add_objects<'d>(&mut self, objects: impl IntoIterator<Item = Object<'d>>) {
         let known = objects.into_iter().filter(|object| !object.kind.is_empty());
-        self.objects.extend(
-            known.map(|object| (format!("{}/{}", object.kind, object.name()), object.node.span().start())),
-        );
+        self.objects.extend(known.map(|object| (object.label(), object.node.span().start())));
     }
 
     pub fn warnings(&self) -> usize {

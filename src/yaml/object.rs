@@ -22,6 +22,12 @@ impl<'d> Object<'d> {
         self.metadata("name")
     }
 
+    /// `Deployment/web`, or the kind alone if there is no name to show.
+    pub fn label(self) -> String {
+        let name = [self.name(), self.metadata("generateName")].into_iter().find(|name| !name.is_empty());
+        name.map_or_else(|| self.kind.into(), |name| format!("{}/{name}", self.kind))
+    }
+
     pub fn namespace(self) -> &'d str {
         self.metadata("namespace")
     }

@@ -79,6 +79,14 @@ fn typed_lists_lend_their_type_to_their_items() {
 }
 
 #[test]
+fn an_object_is_labelled_by_as_much_name_as_it_has() {
+    for (metadata, label) in [("{name: a}", "Job/a"), ("{generateName: b-}", "Job/b-"), ("{}", "Job")] {
+        let document = yaml::documents(&format!("kind: Job\nmetadata: {metadata}")).next().unwrap();
+        assert_eq!(document.objects()[0].label(), label);
+    }
+}
+
+#[test]
 fn syntax_errors_are_placed_and_explained() {
     let cases = [
         "data:\n\ta: b\n",

@@ -62,7 +62,7 @@ pub fn object(app: &mut App) {
     let choices = checked.objects().map(|object| {
         let worst = checked.problems_in(object.node.span()).map(|at| checked.problem(at).severity).min();
         let (symbol, style) = worst.map_or((" ", theme::PLAIN), theme::severity);
-        let label = format!("{}/{}", object.kind, object.name());
+        let label = object.label();
         let choice = Choice::new(label, object.namespace(), object.node.span().start());
         Choice { mark: Styled::styled(format!("{symbol} "), style), ..choice }
     });

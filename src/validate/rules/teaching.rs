@@ -79,7 +79,8 @@ impl Teacher<'_> {
 
     /// `below` leads from the object that `clauses` are about to the field in question.
     fn read(&mut self, clauses: &'static [Clause], below: &[Field]) {
-        for clause in clauses {
+        let next = below.first().map_or(u64::MAX, |field| key_bit(field.name.as_bytes()));
+        for clause in clauses.iter().filter(|clause| clause.trigger & next != 0) {
             let Some(rest) = after_path(below, clause.path) else { continue };
             if !clause.applies_to(self.minor, self.kind) {
                 continue;
