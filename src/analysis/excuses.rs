@@ -27,7 +27,7 @@ pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings
     }
     drop_what_the_server_set(document, diagnostics);
     if let Some(sops) = root.get("sops").filter(|sops| sops.get("mac").is_some()) {
-        let encrypted = scalars(root, |value| value.starts_with("ENC["));
+        let encrypted = scalars(root, is_encrypted);
         let is_metadata = |span: Span| sops.entry_span().touches(span.start());
         diagnostics.retain(|found| !encrypted.explain(text, found) && !is_metadata(found.span));
     }
@@ -49,6 +49,11 @@ pub(super) fn apply(text: &str, document: &Document, checker: &Checker, findings
             }
         });
     }
+}
+
+/// Whether SOPS has put its ciphertext in place of a value.
+pub(super) fn is_encrypted(value: &str) -> bool {
+    value.starts_with("ENC[")
 }
 
 /// What `kubectl get` prints has fields that the server adds later, and would refuse in a new object.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Fills;
+use super::excuses::is_encrypted;
 use crate::schema::Catalog;
 use crate::text::words::closest;
 use crate::yaml::{Document, Node, Object};
@@ -144,7 +145,7 @@ pub(super) fn foreign(root: Node, catalog: &Catalog) -> Option<Skip> {
     if catalog.find(object.api_version, object.kind).is_some() || object.kind.is_empty() {
         return None;
     }
-    if object.kind.starts_with("ENC[") {
+    if is_encrypted(object.kind) {
         return Some(Skip::Encrypted);
     }
     let group = object.api_version.split('/').next().unwrap_or_default();

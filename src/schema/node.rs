@@ -2,7 +2,7 @@ use serde_json::{Map, Value};
 
 use super::graph::{Graph, range};
 use super::tables::{FieldRecord, NodeRecord, Type, flag};
-use crate::text::same_bytes;
+use crate::text::{same_bytes, split_at_last_dot};
 
 /// One place in a schema. A `$ref` is followed already: the structure is that of its target,
 /// and the description is that of the place.
@@ -74,7 +74,7 @@ impl<'g> Schema<'g> {
     /// The last part of [`Schema::type_name`].
     pub fn short_type_name(self) -> &'g str {
         let name = self.type_name();
-        &name[name.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
+        split_at_last_dot(name).map_or(name, |(_, last)| last)
     }
 
     /// The type as `kubectl explain` writes it: `integer`, `[]Container`, `map[string]string`.

@@ -18,6 +18,12 @@ pub fn split_at_dot(text: &str) -> Option<(&str, &str)> {
     text.bytes().position(|byte| byte == b'.').map(|dot| (&text[..dot], &text[dot + 1..]))
 }
 
+/// `text.rsplit_once('.')`, likewise.
+#[inline]
+pub fn split_at_last_dot(text: &str) -> Option<(&str, &str)> {
+    text.bytes().rposition(|byte| byte == b'.').map(|dot| (&text[..dot], &text[dot + 1..]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

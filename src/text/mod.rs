@@ -10,7 +10,7 @@ mod undo;
 pub mod words;
 
 pub use blocks::blocks;
-pub use bytes::{same_bytes, split_at_dot};
+pub use bytes::{same_bytes, split_at_dot, split_at_last_dot};
 pub use changes::LineChanges;
 pub use edit::{Edit, apply_edits, offset_after};
 pub use lines::{LineIndex, Position, line_around, margin, newline_at};

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::FxBuildHasher;
 
+use crate::analysis::excuses::is_encrypted;
 use crate::analysis::silencing::Silenced;
 use crate::schema::group_and_version;
 use crate::text::Span;
@@ -243,5 +244,5 @@ fn port_name(port: Node) -> String {
 }
 
 fn is_placeholder(text: &str) -> bool {
-    text.contains('$') || text.starts_with("ENC[")
+    text.contains('$') || is_encrypted(text)
 }

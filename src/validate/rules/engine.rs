@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::vocabulary::{Clause, Demand, key_bit, requires};
 use super::{demands, metadata};
 use crate::schema::Schema;
-use crate::text::{same_bytes, split_at_dot};
+use crate::text::{same_bytes, split_at_dot, split_at_last_dot};
 use crate::validate::context::Caveat;
 use crate::validate::{Context, Severity};
 use crate::yaml::{Node, Value};
@@ -50,7 +50,7 @@ fn attached_to(schema: Schema<'_>) -> impl Iterator<Item = &'static Attached> + 
 }
 
 fn split_last(name: &str) -> (&str, &str) {
-    name.bytes().rposition(|byte| byte == b'.').map_or(("", ""), |dot| (&name[..dot], &name[dot + 1..]))
+    split_at_last_dot(name).unwrap_or_default()
 }
 
 /// The clauses of a value, which may be a whole object.
