@@ -5,6 +5,9 @@
 mod importer;
 #[path = "../src/schema/tables.rs"]
 mod tables;
+#[expect(dead_code, reason = "the program uses the rest")]
+#[path = "../src/text/tag.rs"]
+mod text;
 
 use std::error::Error;
 use std::fs;
@@ -62,6 +65,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("text.txt"), &importer.tables.text)?;
     fs::write(out.join("nodes.bin"), importer.tables.nodes.as_bytes())?;
     fs::write(out.join("fields.bin"), importer.tables.fields.as_bytes())?;
+    fs::write(out.join("tags.bin"), &importer.tables.field_tags)?;
     fs::write(out.join("links.bin"), links.as_bytes())?;
     fs::write(out.join("kinds.bin"), kinds.as_bytes())?;
     fs::write(out.join("releases.rs"), format!("&[{}]", index.join(", ")))?;

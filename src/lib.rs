@@ -6,6 +6,7 @@ pub mod analysis;
 pub mod cli;
 pub mod files;
 pub mod migrate;
+mod parallel;
 pub mod project;
 pub mod schema;
 pub mod text;

@@ -5,10 +5,8 @@ mod calm;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::threads::{gather, is_worth_threads};
 use super::{Offers, Outcome, Skip, Terms, node_at};
+use crate::parallel;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
 use crate::text::{Edit, LineIndex, Span, apply_edits};
@@ -212,11 +210,8 @@ impl Checked {
             part.outcome = checker.document(&self.text, &part.document);
             part.findings = Some(std::mem::take(&mut part.outcome.findings));
         };
-        if is_worth_threads(stale.iter().map(|part| part.chunk)) {
-            stale.into_par_iter().for_each(check);
-        } else {
-            stale.into_iter().for_each(check);
-        }
+        let micros = yaml::micros_to_check(stale.iter().map(|part| &part.chunk));
+        parallel::map(stale, micros, check);
         self.between = checker.between(self.parts.iter().map(|part| &part.outcome.facts));
         self.index_problems();
         self.revision += 1;
@@ -307,5 +302,5 @@ fn starting_in<T>(sorted: &[T], span: Span, start: impl Fn(&T) -> usize) -> Rang
 }
 
 fn read_parts(text: &str, chunks: &[Chunk], base: &Catalog) -> Vec<Part> {
-    gather(chunks, |chunk| [Part::read(text, chunk, base)])
+    parallel::map(chunks.into(), yaml::micros_to_check(chunks), |chunk| Part::read(text, chunk, base))
 }

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::between::{self, Facts, Gatherer, Offers};
 use super::excuses;
 use super::role::{self, Role, Skip};
 use super::silencing::Silenced;
-use super::threads::is_worth_threads;
+use crate::parallel;
 use crate::schema::{Catalog, Origin};
 use crate::validate::{Diagnostic, Findings, Rule, Severity, check_document};
-use crate::yaml::{self, Chunk, Document, Object};
+use crate::yaml::{self, Chunk, Document, Object, Stream};
 
 /// What a project asks for, beyond what the server would say.
 #[derive(Clone, Debug, Default)]
@@ -75,19 +73,23 @@ impl Outcome {
 impl Checker<'_> {
     /// Checks every document of `text`, keeping none of them.
     pub fn text(&self, text: &str) -> Outcome {
+        self.stream(&Stream::new(text))
+    }
+
+    /// Likewise. Of the facts, it keeps those that bear on other files.
+    pub fn stream(&self, stream: &Stream) -> Outcome {
+        let text = stream.text;
         match self.role {
             Role::Skipped(why) => return Outcome::skipped(why),
             Role::Likely(why) if !role::may_hold_manifest(text) => return Outcome::skipped(why),
             _ => {}
         }
-        let check = |chunk: Chunk| self.document(text, &yaml::parse(text, chunk));
-        let chunks = yaml::split(text);
-        let mut outcome = if is_worth_threads(chunks.iter().copied()) {
-            chunks.into_par_iter().map(check).reduce(Outcome::default, Outcome::and)
-        } else {
-            chunks.into_iter().map(check).fold(Outcome::default(), Outcome::and)
-        };
-        let between = self.between(std::iter::once(&outcome.facts));
+        let check = |&chunk: &Chunk| self.document(text, &yaml::parse(text, chunk));
+        let check_all = |run: &[Chunk]| run.iter().map(check).fold(Outcome::default(), Outcome::and);
+        let runs = parallel::map_runs(stream.chunks(), yaml::micros_to_check(stream.chunks()), check_all);
+        let between = self.between(runs.iter().map(|run| &run.facts));
+        let runs = runs.into_iter().map(|run| Outcome { facts: run.facts.into_shared(), ..run });
+        let mut outcome = runs.fold(Outcome::default(), Outcome::and);
         if !between.is_empty() {
             outcome.findings.diagnostics.extend(between);
             outcome.findings.diagnostics.sort_by_key(|found| found.span);

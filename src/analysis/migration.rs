@@ -1,8 +1,8 @@
 //! Migrates every object of a text, and says what is done and what is left.
 
-use super::threads::gather;
 use super::{Checker, Role, Skip};
 use crate::migrate::{Defaults, Migration, Note, Obstacle, migrate};
+use crate::parallel;
 use crate::schema::{Api, Catalog, Standing};
 use crate::text::words::quoted;
 use crate::text::{Edit, apply_edits};
@@ -33,8 +33,10 @@ pub struct Report {
 pub fn migrate_text(text: &str, checker: Checker, defaults: Defaults) -> Migrated {
     let is_patch = matches!(checker.role, Role::Patch | Role::Skipped(Skip::DisabledPatch));
     let defaults = if is_patch { Defaults::Inherit } else { defaults };
-    let steps =
-        gather(&yaml::split(text), |chunk| steps_for(text, &yaml::parse(text, chunk), checker, defaults));
+    let chunks = yaml::split(text);
+    let steps = parallel::flat_map(&chunks, yaml::micros_to_check(&chunks), |&chunk| {
+        steps_for(text, &yaml::parse(text, chunk), checker, defaults)
+    });
     let (mut reports, mut unread, mut edits) = (Vec::new(), Vec::new(), Vec::new());
     for step in steps {
         match step {

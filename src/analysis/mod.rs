@@ -22,7 +22,6 @@ mod search;
 mod secrets;
 mod silencing;
 mod target;
-mod threads;
 
 pub use between::{Facts, Offers};
 pub use checked::Checked;

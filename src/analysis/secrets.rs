@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::parallel;
 use crate::text::words::closest;
 use crate::text::{Edit, Span, apply_edits};
 use crate::yaml::{self, Document, Node, Oddity, Style};
@@ -18,7 +19,7 @@ impl Withheld {
     pub fn in_document(text: &str, document: &Document, is_near_secret: impl FnOnce() -> bool) -> Self {
         let root = document.root();
         let mut sorter = Sorter::default();
-        if let Some(root) = root {
+        if let Some(root) = root.filter(|&root| holds_secret(root)) {
             sorter.visit(root, Zone::Open);
         }
         let (source, is_broken) = (document.span().of(text), document.error().is_some());
@@ -59,7 +60,11 @@ pub fn mentions_secret(text: &str) -> bool {
 }
 
 fn is_like(word: &str, name: &str) -> bool {
-    closest(word, [name]).is_some()
+    !word.is_empty() && closest(word, [name]).is_some()
+}
+
+fn holds_secret(node: Node) -> bool {
+    (node.is_map() && is_secret(node)) || node.children().any(holds_secret)
 }
 
 fn is_secret(mapping: Node) -> bool {
@@ -203,7 +208,8 @@ pub fn masked(text: &str, mask: &str) -> String {
     let mask_span = |hidden: Span| {
         Edit::replace(hidden, hidden.of(text).split_inclusive('\n').map(mask_line).collect::<String>())
     };
-    let edits = super::threads::gather(&yaml::split(text), |chunk| {
+    let chunks = yaml::split(text);
+    let edits = parallel::flat_map(&chunks, yaml::micros_to_check(&chunks), |&chunk| {
         let withheld = Withheld::in_document(text, &yaml::parse(text, chunk), || is_near_secret);
         withheld.within(chunk.span).map(mask_span).collect::<Vec<_>>()
     });

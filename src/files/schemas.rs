@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::WalkBuilder;
-use rayon::prelude::*;
 
 use super::discover::has_manifest_extension;
 use super::read_file;
+use crate::parallel;
 use crate::schema::import::{Part, Reader, SchemaFile, kinds_of, sure_names};
 use crate::schema::{Catalog, Origin, Precedence, Release, SchemaError, Unread};
 
 /// A folder with no more files than this is read whole, so its files may have any names.
 const FEW_FILES: usize = 16;
+const MICROS_A_FILE: usize = 500;
 
 /// Adds the schemas of one `--schema`.
 pub fn add_to(catalog: &mut Catalog, path: &Path) -> Result<(), SchemaError> {
@@ -34,12 +35,7 @@ pub fn add_to(catalog: &mut Catalog, path: &Path) -> Result<(), SchemaError> {
         let parts = read(&reader, file)?;
         parts.iter().try_for_each(Part::verify).map(|()| parts)
     };
-    // One file is read in less time than it takes to start threads.
-    let read: Vec<Result<Vec<Part>, SchemaError>> = if others.len() > 1 {
-        others.par_iter().map(verified).collect()
-    } else {
-        others.iter().map(verified).collect()
-    };
+    let read = parallel::map(others.iter().collect(), others.len() * MICROS_A_FILE, verified);
     let kinds = kinds_of(read.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
     if kinds.is_empty() && unread.is_empty() {
         return Err(nothing_in(&path.display().to_string()));

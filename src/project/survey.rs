@@ -8,14 +8,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
 use crate::analysis::{Checker, Facts, Offers, Outcome, Policy, Role, Skip, Terms};
 use crate::files::Input;
+use crate::parallel;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
+use crate::yaml::Stream;
 
 #[derive(Clone)]
 pub struct Survey {
@@ -33,7 +34,7 @@ pub struct Surveyed<'s> {
     /// Its place in [`Survey::inputs`].
     pub index: usize,
     pub input: &'s Input,
-    pub outcome: io::Result<(&'s str, Outcome)>,
+    pub outcome: io::Result<(&'s Stream<'s>, Outcome)>,
 }
 
 /// What one reading of an input leaves behind.
@@ -130,19 +131,19 @@ impl Survey {
             facts: Facts::default(),
             has_custom_kinds: false,
         };
-        let role = self.layout.evident_role(input);
+        let (role, nothing) = (self.layout.evident_role(input), Stream::new(""));
         if let Role::Skipped(why) = role {
-            return unchecked(Ok(("", Outcome::skipped(why))));
+            return unchecked(Ok((&nothing, Outcome::skipped(why))));
         }
         let contents = match input.read() {
             Ok(contents) => contents,
             Err(_) if input.is_stray_link() => {
-                return unchecked(Ok(("", Outcome::skipped(Skip::BrokenLink))));
+                return unchecked(Ok((&nothing, Outcome::skipped(Skip::BrokenLink))));
             }
             Err(error) => return unchecked(Err(error)),
         };
-        let text = &contents.text;
-        let defined = crd::kinds_in(&input.path.to_string_lossy(), text, self.catalog.release());
+        let text = &Stream::new(&contents.text);
+        let defined = crd::kinds_in_stream(&input.path.to_string_lossy(), text, self.catalog.release());
         // Where several files define a kind, a file's own definition is the one that it was written for.
         let mut catalog = Cow::Borrowed(&self.catalog);
         if !defined.is_empty() {
@@ -150,16 +151,15 @@ impl Survey {
         }
         let neighbours = self.offers_beside(input).map(|offers| &**offers);
         let checker = Checker { catalog: &catalog, policy: &self.policy, role, neighbours };
-        let mut outcome = checker.text(text);
+        let mut outcome = checker.stream(text);
         // Kustomizations can only excuse a file, so a clean one is not worth the search for them.
         if !outcome.findings.diagnostics.is_empty() {
             let listed = self.layout.role(input);
             if listed != role {
-                outcome = Checker { role: listed, ..checker }.text(text);
+                outcome = Checker { role: listed, ..checker }.stream(text);
             }
         }
-        let (facts, has_custom_kinds) =
-            (std::mem::take(&mut outcome.facts).into_shared(), outcome.has_custom_kinds);
+        let (facts, has_custom_kinds) = (std::mem::take(&mut outcome.facts), outcome.has_custom_kinds);
         Reading {
             kept: keep(Surveyed { index, input, outcome: Ok((text, outcome)) }),
             defined,
@@ -169,12 +169,8 @@ impl Survey {
     }
 }
 
-/// Starts no threads for a few files.
 fn map<T: Send>(indices: Vec<usize>, work: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    const FEW: usize = 4;
-    if indices.len() <= FEW {
-        indices.into_iter().map(work).collect()
-    } else {
-        indices.into_par_iter().with_max_len(32).map(work).collect()
-    }
+    const MICROS_A_FILE: usize = 200;
+    let micros = indices.len() * MICROS_A_FILE;
+    parallel::map(indices, micros, work)
 }

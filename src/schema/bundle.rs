@@ -19,6 +19,7 @@ pub(super) const RELEASES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/releas
 static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/text.txt"));
 static NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/nodes.bin"));
 static FIELDS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fields.bin"));
+static TAGS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/tags.bin"));
 static LINKS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/links.bin"));
 static KINDS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/kinds.bin"));
 
@@ -32,9 +33,11 @@ pub(super) fn graph(release: Release) -> &'static Graph {
             text: Cow::Borrowed(TEXT),
             nodes: Cow::Borrowed(records(NODES)),
             fields: Cow::Borrowed(records(FIELDS)),
+            field_tags: Cow::Borrowed(TAGS),
             links: Cow::Borrowed(&records(LINKS)[entry.links.clone()]),
             object_meta: None,
             memos: Default::default(),
+            type_memos: Default::default(),
         };
         RELEASES.iter().map(graph).collect()
     });

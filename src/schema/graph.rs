@@ -1,25 +1,24 @@
-use std::any::Any;
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::OnceLock;
 
 use zerocopy::little_endian::U32;
 
+use super::memos::Memos;
 use super::tables::{FieldRecord, NodeRecord, Run, Tables};
 use super::{Release, Schema, bundle};
-
-type Memo = OnceLock<Box<dyn Any + Send + Sync>>;
 
 /// Schemas that may refer to each other: a bundled release, or what one importer read.
 pub struct Graph {
     pub(super) text: Cow<'static, str>,
     pub(super) nodes: Cow<'static, [NodeRecord]>,
     pub(super) fields: Cow<'static, [FieldRecord]>,
+    pub(super) field_tags: Cow<'static, [u8]>,
     pub(super) links: Cow<'static, [U32]>,
     /// What `metadata` means to an imported kind.
     pub(super) object_meta: Option<Schema<'static>>,
-    /// One for each node: see [`Schema::memo`].
-    pub(super) memos: OnceLock<Box<[Memo]>>,
+    /// See [`Schema::memo`] and [`Schema::type_memo`].
+    pub(super) memos: Memos,
+    pub(super) type_memos: Memos,
 }
 
 impl Graph {
@@ -29,9 +28,11 @@ impl Graph {
             text: tables.text.into(),
             nodes: tables.nodes.into(),
             fields: tables.fields.into(),
+            field_tags: tables.field_tags.into(),
             links: tables.links.into(),
             object_meta: bundle::graph(release).definition("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"),
-            memos: OnceLock::new(),
+            memos: Memos::default(),
+            type_memos: Memos::default(),
         }
     }
 

@@ -7,6 +7,7 @@ mod history;
 pub mod import;
 mod kind;
 mod lifecycle;
+mod memos;
 mod names;
 mod node;
 mod release;

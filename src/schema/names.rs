@@ -2,6 +2,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{same_bytes, split_at_first};
+
 /// What a kind is called.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Names {
@@ -31,7 +33,7 @@ pub enum Guess {
 
 /// The two parts of an `apiVersion`. The core group is empty.
 pub fn group_and_version(api_version: &str) -> (&str, &str) {
-    api_version.split_once('/').unwrap_or(("", api_version))
+    split_at_first(api_version, b'/').unwrap_or(("", api_version))
 }
 
 impl Names {
@@ -44,7 +46,7 @@ impl Names {
     pub(super) fn has_api_version(&self, api_version: &str) -> bool {
         let (group, version) = group_and_version(api_version);
         let is_group = match self.guess {
-            None | Some(Guess::WholeGroup) => self.group == group,
+            None | Some(Guess::WholeGroup) => same_bytes(self.group.as_bytes(), group.as_bytes()),
             Some(Guess::FirstLabel) => group.split('.').next() == Some(&self.group),
             Some(Guess::NoGroup) => true,
         };

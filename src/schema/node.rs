@@ -1,8 +1,10 @@
+use std::any::Any;
+
 use serde_json::{Map, Value};
 
 use super::graph::{Graph, range};
 use super::tables::{FieldRecord, NodeRecord, Type, flag};
-use crate::text::{same_bytes, split_at_last_dot};
+use crate::text::{same_bytes, split_at_last_dot, tag_of};
 
 /// One place in a schema. A `$ref` is followed already: the structure is that of its target,
 /// and the description is that of the place.
@@ -27,6 +29,10 @@ pub struct Field<'g> {
 }
 
 impl<'g> Record<'g> {
+    fn index(self) -> usize {
+        (std::ptr::from_ref(self.node).addr() - self.graph.nodes.as_ptr().addr()) / size_of::<NodeRecord>()
+    }
+
     fn referent(self) -> Option<Self> {
         if self.node.flags & flag::METADATA != 0 {
             return self.graph.object_meta.map(|metadata| metadata.target);
@@ -69,6 +75,11 @@ impl<'g> Schema<'g> {
     /// The definition's full name, such as `io.k8s.api.core.v1.Container`, or `""`.
     pub fn type_name(self) -> &'g str {
         self.target.graph.text(self.target.node.name)
+    }
+
+    /// Whether it has a [`Schema::type_name`].
+    pub fn is_named(self) -> bool {
+        self.target.node.name.len.get() != 0
     }
 
     /// The last part of [`Schema::type_name`].
@@ -120,19 +131,22 @@ impl<'g> Schema<'g> {
         self.field_records().iter().map(move |record| self.target.graph.text(record.name))
     }
 
+    #[inline]
     pub fn field(self, name: &str) -> Option<Field<'g>> {
-        const FEW: usize = 64;
-        let (records, text) = (self.field_records(), self.target.graph.text.as_bytes());
-        let name_of = |record: &FieldRecord| text.get(range(record.name)).unwrap_or_default();
-        // Comparing lengths first beats a binary search on all but the widest objects.
-        let record = if records.len() <= FEW {
-            records.iter().find(|field| {
-                field.name.len.get() as usize == name.len() && same_bytes(name_of(field), name.as_bytes())
-            })
-        } else {
-            records.binary_search_by(|field| name_of(field).cmp(name.as_bytes())).ok().map(|at| &records[at])
-        };
-        record.map(|record| self.field_of(record))
+        self.field_record(name.as_bytes()).map(|record| self.field_of(record))
+    }
+
+    fn field_record(self, name: &[u8]) -> Option<&'g FieldRecord> {
+        const FEW: usize = 256;
+        let (records, graph) = (self.field_records(), self.target.graph);
+        let name_of =
+            |record: &FieldRecord| graph.text.as_bytes().get(range(record.name)).unwrap_or_default();
+        if records.len() > FEW {
+            return records.binary_search_by(|field| name_of(field).cmp(name)).ok().map(|at| &records[at]);
+        }
+        let tags = graph.field_tags.get(range(self.target.node.fields))?;
+        let mut alike = memchr::memchr_iter(tag_of(name), tags).filter_map(|at| records.get(at));
+        alike.find(|field| same_bytes(name_of(field), name))
     }
 
     /// The schema of a list's items or of a map's values.
@@ -194,11 +208,14 @@ impl<'g> Schema<'g> {
 
     /// What `make` derives from this place, made once and kept for as long as the graph lives.
     /// A place keeps one value, so this is `None` if it holds one of another type.
-    pub fn memo<T: std::any::Any + Send + Sync>(self, make: impl FnOnce() -> T) -> Option<&'g T> {
-        let graph = self.site.graph;
-        let memos = graph.memos.get_or_init(|| graph.nodes.iter().map(|_| Default::default()).collect());
-        let index = (self.id() - graph.nodes.as_ptr().addr()) / size_of::<NodeRecord>();
-        memos.get(index)?.get_or_init(|| Box::new(make())).downcast_ref()
+    pub fn memo<T: Any + Send + Sync>(self, make: impl FnOnce() -> T) -> Option<&'g T> {
+        self.site.graph.memos.get(self.site.index(), self.site.graph.nodes.len(), make)
+    }
+
+    /// Likewise, one value for all the places of this type.
+    #[inline]
+    pub fn type_memo<T: Any + Send + Sync>(self, make: impl FnOnce() -> T) -> Option<&'g T> {
+        self.target.graph.type_memos.get(self.target.index(), self.target.graph.nodes.len(), make)
     }
 
     /// Tells this place from others for as long as its graph lives.
@@ -223,6 +240,7 @@ impl<'g> Schema<'g> {
         self.target.graph.fields.get(range(self.target.node.fields)).unwrap_or_default()
     }
 
+    #[inline]
     fn field_of(self, record: &FieldRecord) -> Field<'g> {
         let graph = self.target.graph;
         let schema = graph.schema(record.node.get()).unwrap_or(self);

@@ -91,6 +91,8 @@ pub struct Tables {
     pub text: String,
     pub nodes: Vec<NodeRecord>,
     pub fields: Vec<FieldRecord>,
+    /// The tag of each field's name, side by side so that many are searched at once.
+    pub field_tags: Vec<u8>,
     /// The node that each named definition currently is.
     pub links: Vec<U32>,
 }

@@ -1,15 +1,13 @@
 //! The one way in: every front end checks a document through [`check_document`].
 
-use rayon::prelude::*;
-
 use super::{Context, Diagnostic, Findings, Related, Rule, Severity, custom, identity, walk};
+use crate::parallel;
 use crate::schema::Catalog;
 use crate::text::words::quoted;
 use crate::text::{Span, line_around};
 use crate::yaml::{self, Document, Object, Oddity, SyntaxCause, SyntaxError};
 
-/// A List with fewer items than this is checked faster than threads can share it out.
-const MANY_OBJECTS: usize = 256;
+const MICROS_AN_OBJECT: usize = 4;
 
 /// Checks a document that was read from `text`.
 pub fn check_document(text: &str, document: &Document, catalog: &Catalog) -> Findings {
@@ -22,11 +20,9 @@ pub fn check_document(text: &str, document: &Document, catalog: &Catalog) -> Fin
     }
     let objects = document.objects();
     let check = |&object: &Object| check_object(text, object, catalog);
-    let mut findings = if objects.len() < MANY_OBJECTS {
-        objects.iter().map(check).fold(Findings::default(), Findings::and)
-    } else {
-        objects.par_iter().map(check).reduce(Findings::default, Findings::and)
-    };
+    let check_all = |run: &[Object]| run.iter().map(check).fold(Findings::default(), Findings::and);
+    let runs = parallel::map_runs(&objects, objects.len() * MICROS_AN_OBJECT, check_all);
+    let mut findings = runs.into_iter().fold(Findings::default(), Findings::and);
     findings.diagnostics.extend(document.oddities().map(|oddity| warn_of(text, oddity)));
     findings.diagnostics.sort_by(|a, b| identity_of(a).cmp(&identity_of(b)));
     // An anchor's mistake comes up once for each alias, and is mended in one place.

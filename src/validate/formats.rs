@@ -1,6 +1,7 @@
 //! The forms that the server demands of names. A format used by one API group lives with that group's rules.
 
 use super::Rule;
+use crate::text::split_at_first;
 use crate::text::words::quoted;
 
 /// A form of string, with the words that teach it.
@@ -120,7 +121,16 @@ pub fn at_most(text: &str, limit: usize) -> Result<(), String> {
 }
 
 /// `allowed` names the characters that `is_allowed` takes.
+#[inline]
 pub fn made_of(text: &str, allowed: &str, is_allowed: impl Fn(char) -> bool) -> Result<(), String> {
+    // With no early exit, the compiler tests many bytes at once.
+    let is_plain =
+        text.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii() & is_allowed(byte.into()));
+    if is_plain && !text.is_empty() { Ok(()) } else { blame_character(text, allowed, &is_allowed) }
+}
+
+#[cold]
+fn blame_character(text: &str, allowed: &str, is_allowed: &dyn Fn(char) -> bool) -> Result<(), String> {
     match text.chars().find(|&c| !is_allowed(c)) {
         None => demand(!text.is_empty(), || "cannot be empty".into()),
         Some(' ') => Err(format!("has a space; use only {allowed}")),
@@ -174,7 +184,7 @@ fn key_characters(text: &str) -> Result<(), String> {
 }
 
 fn qualified_name(text: &str) -> Result<(), String> {
-    let Some((domain, name)) = text.split_once('/') else { return label_word(text) };
+    let Some((domain, name)) = split_at_first(text, b'/') else { return label_word(text) };
     demand(!name.contains('/'), || "has more than one `/`".into())?;
     dns_subdomain(domain).map_err(|problem| format!("has a part before `/` that {problem}"))?;
     label_word(name).map_err(|problem| format!("has a part after `/` that {problem}"))

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::document::{Data, Document, Oddity, Stored, Style};
+use super::keys;
 use super::syntax::{SyntaxCause, SyntaxError};
 use crate::text::words::quoted;
-use crate::text::{Span, same_bytes};
+use crate::text::{Span, bit_of, tag_of};
 
 pub const MAX_DEPTH: usize = 500;
 /// How many values the aliases of one document may stand for.
@@ -32,8 +33,15 @@ struct Open {
     node: Stored,
     first_child: usize,
     /// The key that waits for its value.
-    key: Option<Stored>,
+    key: Option<Key>,
     anchor: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Key {
+    content: Span,
+    span: Span,
+    is_plain: bool,
 }
 
 impl Builder {
@@ -51,23 +59,25 @@ impl Builder {
         }
     }
 
+    #[inline(always)]
     pub fn scalar(
         &mut self,
         data: Data,
         text: &str,
         style: Style,
         span: Span,
-        anchor: Option<String>,
+        anchor: Option<&str>,
     ) -> Built {
-        let node = Stored { content: self.keep(text), ..unattached(data, style, span) };
+        let node = Stored { content: keep(&mut self.strings, text), ..unattached(data, style, span) };
         self.add(node, anchor)
     }
 
-    pub fn open(&mut self, data: Data, style: Style, span: Span, anchor: Option<String>) -> Built {
+    #[inline(always)]
+    pub fn open(&mut self, data: Data, style: Style, span: Span, anchor: Option<&str>) -> Built {
         if self.open.len() >= MAX_DEPTH {
             return Err(too_deep(span));
         }
-        let node = unattached(data, style, span);
+        let (node, anchor) = (unattached(data, style, span), anchor.map(Into::into));
         self.open.push(Open { node, first_child: self.pending.len(), key: None, anchor });
         Ok(())
     }
@@ -78,11 +88,11 @@ impl Builder {
         let last_child_end = self.pending[first_child..].iter().map(|child| child.span.end()).max();
         let end = if node.style == Style::Flow { end } else { last_child_end.unwrap_or_default() };
         node.span = Span::new(node.span.start(), end.max(node.span.end()));
-        if node.data == Data::Map {
-            self.drop_overridden_keys(first_child);
+        if node.data.is_map() {
+            node.data = Data::Map(self.finish_keys(first_child));
         }
         node.content = self.settle(first_child);
-        self.add(node, anchor)
+        self.add(node, anchor.as_deref())
     }
 
     pub fn alias(&mut self, name: &str, span: Span) -> Built {
@@ -122,43 +132,29 @@ impl Builder {
         Document { nodes, strings, span, error, oddities, by_key: Default::default() }
     }
 
-    fn keep(&mut self, text: &str) -> Span {
-        let start = self.strings.len();
-        self.strings.push_str(text);
-        Span::new(start, self.strings.len())
-    }
-
-    fn add(&mut self, mut node: Stored, anchor: Option<String>) -> Built {
+    /// Inlined, because a node that is passed through memory takes longer to copy than to make.
+    #[inline(always)]
+    fn add(&mut self, mut node: Stored, anchor: Option<&str>) -> Built {
         self.written += 1;
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, node);
+            self.anchors.insert(anchor.into(), node);
         }
-        if let Some(open) = self.open.last_mut().filter(|open| open.node.data == Data::Map) {
-            let Some(key) = open.key.take() else { return self.add_key(node) };
-            if key.style == Style::Plain && self.strings.as_bytes()[key.content.range()] == *b"<<" {
+        if let Some(open) = self.open.last_mut().filter(|open| open.node.data.is_map()) {
+            let Some(key) = open.key.take() else {
+                let content = match node.data {
+                    Data::Str => node.content,
+                    other => key_text(&mut self.strings, other, node.span)?,
+                };
+                open.key = Some(Key { content, span: node.span, is_plain: node.style == Style::Plain });
+                return Ok(());
+            };
+            let name = &self.strings.as_bytes()[key.content.range()];
+            if name == b"<<" && key.is_plain {
                 return self.merge(node);
             }
-            (node.key, node.key_span) = (key.content, key.span);
+            (node.key, node.key_span, node.key_tag) = (key.content, key.span, tag_of(name));
         }
         self.pending.push(node);
-        Ok(())
-    }
-
-    /// JSON has only string keys, so kubectl turns `on` into `"true"` and `0x10` into `"16"`.
-    fn add_key(&mut self, mut key: Stored) -> Built {
-        match key.data {
-            Data::Str => {}
-            Data::Bool(value) => key.content = self.keep(&value.to_string()),
-            Data::Int(value) => key.content = self.keep(&value.to_string()),
-            Data::Float(value) => key.content = self.keep(&(value as f32).to_string()),
-            Data::Null => return Err(SyntaxError::new(key.span, "a key cannot be null; put it in quotes")),
-            Data::List | Data::Map => {
-                return Err(SyntaxError::new(key.span, "a key must be a word, not a list or a mapping"));
-            }
-        }
-        if let Some(open) = self.open.last_mut() {
-            open.key = Some(key);
-        }
         Ok(())
     }
 
@@ -168,7 +164,7 @@ impl Builder {
         let sources =
             if value.data == Data::List { self.nodes[value.children()].to_vec() } else { vec![value] };
         for source in sources.iter().rev() {
-            if source.data != Data::Map {
+            if !source.data.is_map() {
                 return Err(SyntaxError::new(source.span, "`<<` merges a mapping or a list of mappings"));
             }
             if !source.is_copy {
@@ -185,7 +181,7 @@ impl Builder {
         const BYTES_PER_NODE: usize = 64;
         let text_len = node.key.len() + if node.data == Data::Str { node.content.len() } else { 0 };
         self.count_copies(1 + text_len / BYTES_PER_NODE, alias)?;
-        if matches!(node.data, Data::List | Data::Map) {
+        if node.data.is_collection() {
             if depth >= MAX_DEPTH {
                 return Err(too_deep(alias));
             }
@@ -228,33 +224,38 @@ impl Builder {
         Span::new(start, self.nodes.len())
     }
 
-    fn drop_overridden_keys(&mut self, first: usize) {
-        const FEW: usize = 16;
-        let entries = &self.pending[first..];
-        let key = |entry: &Stored| &self.strings.as_bytes()[entry.key.range()];
-        let repeats = |(at, entry): (usize, &Stored)| {
-            entries[..at]
-                .iter()
-                .any(|earlier| earlier.key.len() == entry.key.len() && same_bytes(key(earlier), key(entry)))
-        };
-        if entries.len() <= FEW && !entries.iter().enumerate().any(repeats) {
-            return;
+    /// Keeps the last of equal keys among the pending entries from `first` on, and gives the bits of all.
+    fn finish_keys(&mut self, first: usize) -> u64 {
+        let (mut bits, mut shared) = (0, 0);
+        for entry in &self.pending[first..] {
+            shared |= bits & bit_of(entry.key_tag);
+            bits |= bit_of(entry.key_tag);
         }
-        let mut last = std::collections::HashMap::with_capacity(entries.len());
-        let mut overridden = vec![false; entries.len()];
-        for (at, entry) in entries.iter().enumerate() {
-            let Some(earlier) = last.insert(key(entry), at) else { continue };
-            overridden[earlier] = true;
-            if !entry.is_merged && !entries[earlier].is_merged {
-                self.oddities
-                    .push(Oddity::DuplicateKey { first: entries[earlier].key_span, again: entry.key_span });
-            }
+        if shared != 0 {
+            keys::drop_overridden(&mut self.pending, first, &self.strings, &mut self.oddities);
         }
-        let kept: Vec<Stored> =
-            entries.iter().zip(overridden).filter(|(_, gone)| !gone).map(|(e, _)| *e).collect();
-        self.pending.truncate(first);
-        self.pending.extend(kept);
+        bits
     }
+}
+
+#[inline]
+fn keep(strings: &mut String, text: &str) -> Span {
+    let start = strings.len();
+    strings.push_str(text);
+    Span::new(start, strings.len())
+}
+
+/// JSON has only string keys, so kubectl turns `on` into `"true"` and `0x10` into `"16"`.
+#[cold]
+fn key_text(strings: &mut String, data: Data, span: Span) -> Result<Span, SyntaxError> {
+    let text = match data {
+        Data::Bool(value) => value.to_string(),
+        Data::Int(value) => value.to_string(),
+        Data::Float(value) => (value as f32).to_string(),
+        Data::Null => return Err(SyntaxError::new(span, "a key cannot be null; put it in quotes")),
+        _ => return Err(SyntaxError::new(span, "a key must be a word, not a list or a mapping")),
+    };
+    Ok(keep(strings, &text))
 }
 
 fn unattached(data: Data, style: Style, span: Span) -> Stored {
@@ -266,6 +267,7 @@ fn unattached(data: Data, style: Style, span: Span) -> Stored {
         key_span: none,
         span,
         parent: Stored::NO_PARENT,
+        key_tag: 0,
         style,
         is_copy: false,
         is_merged: false,

@@ -51,7 +51,20 @@ pub(super) enum Data {
     Float(f64),
     Str,
     List,
-    Map,
+    /// With the [`bit_of`](crate::text::bit_of) each key, which settles most searches for one that it lacks.
+    Map(u64),
+}
+
+impl Data {
+    pub const EMPTY_MAP: Self = Self::Map(0);
+
+    pub fn is_map(self) -> bool {
+        matches!(self, Self::Map(_))
+    }
+
+    pub fn is_collection(self) -> bool {
+        matches!(self, Self::List | Self::Map(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +77,7 @@ pub(super) struct Stored {
     pub key_span: Span,
     pub span: Span,
     pub parent: u32,
+    pub key_tag: u8,
     pub style: Style,
     /// Copied here by an alias.
     pub is_copy: bool,
@@ -75,7 +89,7 @@ impl Stored {
     pub const NO_PARENT: u32 = u32::MAX;
 
     pub fn children(&self) -> std::ops::Range<usize> {
-        if matches!(self.data, Data::List | Data::Map) { self.content.range() } else { 0..0 }
+        if self.data.is_collection() { self.content.range() } else { 0..0 }
     }
 }
 
@@ -124,7 +138,7 @@ impl Document {
         let key_at = |&index: &u32| self.nodes[index as usize].key.of(&self.strings);
         let by_key = self.by_key.get_or_init(|| {
             let mut indices: Vec<u32> = (0..self.nodes.len() as u32).collect();
-            for wide in self.nodes.iter().filter(|node| node.data == Data::Map && node.content.len() > WIDE) {
+            for wide in self.nodes.iter().filter(|node| node.data.is_map() && node.content.len() > WIDE) {
                 indices[wide.children()].sort_by_key(key_at);
             }
             indices

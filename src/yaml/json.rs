@@ -12,7 +12,7 @@ pub(super) fn read(source: &str, builder: &mut Builder) -> Built {
     while let Some(&byte) = bytes.get(at) {
         let mut end = at + 1;
         match byte {
-            b'{' => builder.open(Data::Map, Style::Flow, Span::new(at, end), None)?,
+            b'{' => builder.open(Data::EMPTY_MAP, Style::Flow, Span::new(at, end), None)?,
             b'[' => builder.open(Data::List, Style::Flow, Span::new(at, end), None)?,
             b'}' | b']' => builder.close(end)?,
             b',' | b':' | b' ' | b'\t' | b'\r' | b'\n' => {}

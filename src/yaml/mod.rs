@@ -8,6 +8,7 @@ mod dialect;
 mod document;
 mod edit;
 mod json;
+mod keys;
 mod node;
 mod object;
 mod reader;
@@ -22,7 +23,7 @@ pub use edit::{Fragment, Indentation, Rewriter};
 pub use node::{Node, Value};
 pub use object::Object;
 pub use scalar::{as_yaml_string, double_quoted, reads_as_string};
-pub use split::{Chunk, split};
+pub use split::{Chunk, Stream, micros_to_check, split};
 pub use syntax::{CR_ENDINGS, SyntaxCause, SyntaxError, has_cr_separator};
 
 /// Reads one chunk of `text`. This always gives a document: a broken one holds what came before its error.

@@ -1,7 +1,7 @@
 use std::fmt::{self, Write};
 
 use super::document::{Data, Document, Stored, Style, WIDE};
-use crate::text::{Span, same_bytes, split_at_dot};
+use crate::text::{Span, bit_of, same_bytes, split_at_first, tag_of};
 
 /// A value in a document. A value in a mapping also knows its key.
 ///
@@ -46,7 +46,7 @@ impl<'d> Node<'d> {
             Data::Float(value) => Value::Float(value),
             Data::Str => Value::Str(self.text()),
             Data::List => Value::List,
-            Data::Map => Value::Map,
+            Data::Map(_) => Value::Map,
         }
     }
 
@@ -72,7 +72,7 @@ impl<'d> Node<'d> {
     }
 
     pub fn is_map(self) -> bool {
-        matches!(self.stored().data, Data::Map)
+        self.stored().data.is_map()
     }
 
     pub fn is_list(self) -> bool {
@@ -80,7 +80,7 @@ impl<'d> Node<'d> {
     }
 
     pub fn is_collection(self) -> bool {
-        self.is_map() || self.is_list()
+        self.stored().data.is_collection()
     }
 
     /// The items of a list or the values of a mapping, in order.
@@ -111,22 +111,32 @@ impl<'d> Node<'d> {
     }
 
     /// The value under `key`, even if it is null.
+    #[inline]
     pub fn entry(self, key: &str) -> Option<Node<'d>> {
-        let stored = self.stored();
-        if !matches!(stored.data, Data::Map) {
-            return None;
-        }
-        if stored.content.len() > WIDE {
-            return self.document.search(stored, key);
+        let tag = tag_of(key.as_bytes());
+        if self.key_bits() & bit_of(tag) == 0 { None } else { self.search(key, tag) }
+    }
+
+    /// The [`bit_of`] each of a mapping's keys.
+    #[inline]
+    pub fn key_bits(self) -> u64 {
+        if let Data::Map(bits) = self.stored().data { bits } else { 0 }
+    }
+
+    fn search(self, key: &str, tag: u8) -> Option<Node<'d>> {
+        let mapping = self.stored();
+        if mapping.content.len() > WIDE {
+            return self.document.search(mapping, key);
         }
         let strings = self.document.strings.as_bytes();
-        let position = self.document.nodes[stored.content.range()].iter().position(|entry| {
-            entry.key.len() == key.len() && same_bytes(&strings[entry.key.range()], key.as_bytes())
+        let position = self.document.nodes[mapping.content.range()].iter().position(|entry| {
+            entry.key_tag == tag && same_bytes(&strings[entry.key.range()], key.as_bytes())
         })?;
-        Some(Node::new(self.document, stored.content.start() + position))
+        Some(Node::new(self.document, mapping.content.start() + position))
     }
 
     /// The value under `key`. To the server, null means unset.
+    #[inline]
     pub fn get(self, key: &str) -> Option<Node<'d>> {
         self.entry(key).filter(|value| !value.is_null())
     }
@@ -134,13 +144,14 @@ impl<'d> Node<'d> {
     /// [`Node::get`] along a dotted path, such as `spec.template.spec`.
     pub fn at(self, path: &str) -> Option<Node<'d>> {
         let (mut node, mut rest) = (self, path);
-        while let Some((step, further)) = split_at_dot(rest) {
+        while let Some((step, further)) = split_at_first(rest, b'.') {
             (node, rest) = (node.get(step)?, further);
         }
         node.get(rest)
     }
 
     /// The string under `key`, or `""`, which the server cannot tell from an unset string.
+    #[inline]
     pub fn string(self, key: &str) -> &'d str {
         self.entry(key).and_then(Node::as_str).unwrap_or_default()
     }
@@ -151,6 +162,7 @@ impl<'d> Node<'d> {
     }
 
     /// The items of the list under `key`, if there is one.
+    #[inline]
     pub fn list(self, key: &str) -> impl ExactSizeIterator<Item = Node<'d>> + Clone + use<'d> {
         let list = self.entry(key).filter(|list| list.is_list());
         list.unwrap_or(self).children_if(list.is_some())

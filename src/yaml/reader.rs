@@ -48,33 +48,31 @@ struct Reader<'r> {
 impl Reader<'_> {
     fn document(&mut self, parser: &mut Parser<impl BufRead>) -> Built {
         loop {
-            let event = parser.parse().map_err(|error| syntax::explain(self.source, self.skipped, &error))?;
-            let span = self.span(&event);
-            match event.data {
-                EventData::Scalar { anchor, tag, mut value, style, .. } => {
-                    if self.is_patched {
-                        value = value.replace(dialect::ESCAPED_APOSTROPHE, "'");
-                    }
-                    self.scalar(&value, tag.as_deref(), style, span, anchor)?;
+            // An event is large, and moving it out of its `Result` would cost as much as building its node.
+            let parsed = parser.parse();
+            let event = parsed.as_ref().map_err(|error| syntax::explain(self.source, self.skipped, error))?;
+            let span = self.span(event);
+            match &event.data {
+                EventData::Scalar { anchor, tag, value, style, .. } => {
+                    let mended = self.is_patched.then(|| value.replace(dialect::ESCAPED_APOSTROPHE, "'"));
+                    self.scalar(
+                        mended.as_ref().unwrap_or(value),
+                        tag.as_deref(),
+                        *style,
+                        span,
+                        anchor.as_deref(),
+                    )?;
                 }
                 EventData::MappingStart { anchor, style, .. } => {
-                    self.builder.open(
-                        Data::Map,
-                        collection_style(style == MappingStyle::Flow),
-                        span,
-                        anchor,
-                    )?;
+                    let style = collection_style(*style == MappingStyle::Flow);
+                    self.builder.open(Data::EMPTY_MAP, style, span, anchor.as_deref())?;
                 }
                 EventData::SequenceStart { anchor, style, .. } => {
-                    self.builder.open(
-                        Data::List,
-                        collection_style(style == SequenceStyle::Flow),
-                        span,
-                        anchor,
-                    )?;
+                    let style = collection_style(*style == SequenceStyle::Flow);
+                    self.builder.open(Data::List, style, span, anchor.as_deref())?;
                 }
                 EventData::MappingEnd | EventData::SequenceEnd => self.builder.close(span.end())?,
-                EventData::Alias { anchor } => self.builder.alias(&anchor, span)?,
+                EventData::Alias { anchor } => self.builder.alias(anchor, span)?,
                 EventData::DocumentEnd { .. } => {
                     self.note_unread_text(span.end());
                     return Ok(());
@@ -96,7 +94,7 @@ impl Reader<'_> {
         tag: Option<&str>,
         style: ScalarStyle,
         mut span: Span,
-        anchor: Option<String>,
+        anchor: Option<&str>,
     ) -> Built {
         if style == ScalarStyle::Plain && self.builder.is_in_flow() {
             dialect::check_plain_in_flow(text, span)?;
@@ -126,7 +124,8 @@ impl Reader<'_> {
         self.builder.scalar(data, text, style, span, anchor)
     }
 
-    fn binary(&mut self, text: &str, style: Style, span: Span, anchor: Option<String>) -> Built {
+    #[cold]
+    fn binary(&mut self, text: &str, style: Style, span: Span, anchor: Option<&str>) -> Built {
         let bytes = BASE64_STANDARD
             .decode(text.replace(['\r', '\n'], ""))
             .map_err(|_| SyntaxError::new(span, "a `!!binary` value must be base64"))?;

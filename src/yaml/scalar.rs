@@ -2,21 +2,39 @@
 
 use super::document::Data;
 
+#[inline]
 pub(super) fn resolve(text: &str) -> Data {
+    /// The first bytes of all that is not a string.
+    static MAY_BE_TYPED: [bool; 256] = {
+        let (starts, mut table, mut at) = (b"0123456789+-.~nNyYtTfFoO", [false; 256], 0);
+        while at < starts.len() {
+            table[starts[at] as usize] = true;
+            at += 1;
+        }
+        table
+    };
     match text.as_bytes().first() {
         None => Data::Null,
-        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => number(text).unwrap_or(Data::Str),
-        Some(_) if text.len() > "false".len() => Data::Str,
-        Some(_) => match text {
-            "~" | "null" | "Null" | "NULL" => Data::Null,
-            "y" | "Y" | "yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON" => {
-                Data::Bool(true)
-            }
-            "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => {
-                Data::Bool(false)
-            }
-            _ => Data::Str,
-        },
+        Some(&first)
+            if MAY_BE_TYPED[usize::from(first)] & ((first <= b'9') | (text.len() <= "false".len())) =>
+        {
+            typed(text)
+        }
+        Some(_) => Data::Str,
+    }
+}
+
+fn typed(text: &str) -> Data {
+    match text.as_bytes() {
+        [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => number(text).unwrap_or(Data::Str),
+        b"~" | b"null" | b"Null" | b"NULL" => Data::Null,
+        b"y" | b"Y" | b"yes" | b"Yes" | b"YES" | b"true" | b"True" | b"TRUE" | b"on" | b"On" | b"ON" => {
+            Data::Bool(true)
+        }
+        b"n" | b"N" | b"no" | b"No" | b"NO" | b"false" | b"False" | b"FALSE" | b"off" | b"Off" | b"OFF" => {
+            Data::Bool(false)
+        }
+        _ => Data::Str,
     }
 }
 

@@ -1,5 +1,7 @@
 //! Cuts a stream into documents before any parsing, as kubectl does.
 
+use std::sync::OnceLock;
+
 use serde::de::IgnoredAny;
 
 use crate::text::Span;
@@ -25,6 +27,28 @@ pub(super) enum Syntax {
     Json,
     /// Starts with a `---` line that has more than a comment on it.
     BadSeparator,
+}
+
+/// A text that is [`split`] at most once, however many readers it has.
+pub struct Stream<'t> {
+    pub text: &'t str,
+    chunks: OnceLock<Vec<Chunk>>,
+}
+
+impl<'t> Stream<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, chunks: OnceLock::new() }
+    }
+
+    pub fn chunks(&self) -> &[Chunk] {
+        self.chunks.get_or_init(|| split(self.text))
+    }
+}
+
+/// About how long one core takes to read and check them.
+pub fn micros_to_check<'c>(chunks: impl IntoIterator<Item = &'c Chunk>) -> usize {
+    const BYTES_A_MICROSECOND: usize = 64;
+    chunks.into_iter().map(|chunk| chunk.span.len()).sum::<usize>() / BYTES_A_MICROSECOND
 }
 
 /// The chunks of `text`, in order. There is always at least one.

@@ -3,6 +3,8 @@
 
 mod facts;
 
+use std::sync::OnceLock;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::facts::Facts;
@@ -18,8 +20,8 @@ pub struct Offers {
     owners: FxHashMap<Id, Owner>,
     parts: FxHashSet<Id>,
     pods: Vec<Pods>,
-    /// The pods that have each label or port.
-    by_mark: FxHashMap<Id, Vec<usize>>,
+    /// Each label and port with a pod that has it, sorted. Only a Service with a named target port needs it.
+    by_mark: OnceLock<Vec<(Id, usize)>>,
 }
 
 #[derive(Debug)]
@@ -123,9 +125,6 @@ impl Offers {
                     offers.owners.entry(*owner).or_insert_with(first).has_all_parts &= parts.is_some();
                 }
                 &About::Pods { ref marks, has_all_ports } => {
-                    marks
-                        .iter()
-                        .for_each(|&mark| offers.by_mark.entry(mark).or_default().push(offers.pods.len()));
                     offers.pods.push(Pods { span, marks: marks.clone(), has_all_ports });
                 }
                 About::Identity { .. } | About::Need(_) => {}
@@ -168,13 +167,25 @@ impl Offers {
         }
     }
 
+    fn pods_with(&self, mark: Id) -> &[(Id, usize)] {
+        let all = self.by_mark.get_or_init(|| {
+            let pods = self.pods.iter().enumerate();
+            let mut all: Vec<_> =
+                pods.flat_map(|(at, pods)| pods.marks.iter().map(move |&mark| (mark, at))).collect();
+            all.sort_unstable();
+            all
+        });
+        &all[all.partition_point(|&(other, _)| other < mark)
+            ..all.partition_point(|&(other, _)| other <= mark)]
+    }
+
     fn ask_pods(&self, labels: &[Id], port: Id, name: &str) -> Answer {
         /// Past this many pods with a label, the search would make the time grow faster than the input.
         const MOST: usize = 1000;
-        let candidates = labels.iter().map(|label| self.by_mark.get(label).map_or(&[][..], Vec::as_slice));
+        let candidates = labels.iter().map(|&label| self.pods_with(label));
         let candidates = candidates.min_by_key(|pods| pods.len()).unwrap_or_default();
         let has = |pods: &Pods, mark: &Id| pods.marks.binary_search(mark).is_ok();
-        let pods = candidates.iter().take(MOST).map(|&at| &self.pods[at]);
+        let pods = candidates.iter().take(MOST).map(|&(_, at)| &self.pods[at]);
         let mut selected = pods.filter(|pods| labels.iter().all(|label| has(pods, label))).peekable();
         let Some(span) = selected.peek().map(|first| first.span) else { return Answer::Absent };
         if candidates.len() > MOST || selected.any(|pods| !pods.has_all_ports || has(pods, &port)) {

@@ -3,15 +3,14 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::ruler::Ruler;
 use crate::analysis::{Withheld, helm_source, mentions_secret};
 use crate::cli::prose::HIDDEN;
+use crate::parallel;
 use crate::text::words::inert;
 use crate::text::{Position, Span};
 use crate::validate::{Diagnostic, Rule, Severity};
-use crate::yaml::{self, Chunk, Object};
+use crate::yaml::{self, Chunk, Object, Stream};
 
 /// Holds nothing of a Secret's values.
 pub struct Problem {
@@ -56,21 +55,15 @@ impl Problem {
 }
 
 /// `diagnostics` are in the order of the text.
-pub fn locate(text: &str, diagnostics: &[Diagnostic]) -> Vec<Problem> {
-    /// Fewer documents than this are read again faster than threads start.
-    const MANY: usize = 64;
+pub fn locate(stream: &Stream, diagnostics: &[Diagnostic]) -> Vec<Problem> {
+    const MICROS_A_DOCUMENT: usize = 16;
     if diagnostics.is_empty() {
         return Vec::new();
     }
-    let chunks = yaml::split(text);
-    let source = Source::new(text, &chunks);
+    let source = Source::new(stream.text, stream.chunks());
     let documents: Vec<&[Diagnostic]> =
         diagnostics.chunk_by(|a, b| source.chunk_of(a.span) == source.chunk_of(b.span)).collect();
-    if documents.len() < MANY {
-        documents.into_iter().flat_map(|found| source.problems(found)).collect()
-    } else {
-        documents.into_par_iter().flat_map_iter(|found| source.problems(found)).collect()
-    }
+    parallel::flat_map(&documents, documents.len() * MICROS_A_DOCUMENT, |found| source.problems(found))
 }
 
 struct Source<'t> {

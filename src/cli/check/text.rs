@@ -4,17 +4,17 @@ use std::io::{self, Write};
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::problem::{Place, Problem};
 use super::report::Report;
+use crate::parallel;
 use crate::text::words::{counted, inert};
 use crate::validate::{Rule, Severity};
 
-/// Problems are rendered this many at a time, on all cores unless they are few.
+/// Problems are rendered this many at a time.
 const BATCH: usize = 2048;
-const FEW: usize = 128;
+const MICROS_A_PROBLEM: usize = 8;
 
 struct Entry<'r> {
     file: &'r str,
@@ -29,11 +29,7 @@ pub fn write(out: &mut impl Write, report: &Report, is_coloured: bool, is_verbos
         if is_coloured { Renderer::styled() } else { Renderer::plain() }.term_width(usize::MAX / 2);
     let render = |entry: &Entry| with_true_columns(renderer.render(&[group(entry)]), entry);
     for batch in entries(report, is_verbose).chunks(BATCH) {
-        let rendered: Vec<String> = if batch.len() < FEW {
-            batch.iter().map(render).collect()
-        } else {
-            batch.par_iter().map(render).collect()
-        };
+        let rendered = parallel::map(batch.iter().collect(), batch.len() * MICROS_A_PROBLEM, render);
         rendered.iter().try_for_each(|problem| writeln!(out, "{problem}\n"))?;
     }
     if report.is_empty() { Ok(()) } else { write_summary(out, report, is_coloured) }

@@ -8,10 +8,11 @@ use serde_json::{Map, Value, json};
 
 use super::file::offset_of;
 use super::{Dialect, Importer, METADATA_MARK, Part, SchemaFile, skim};
+use crate::parallel;
 use crate::schema::kind::Loaded;
 use crate::schema::{Graph, Kind, Names, Origin, Release, Scale, SchemaError};
 use crate::text::Span;
-use crate::yaml::{self, Chunk, Document, Node, Object, Style};
+use crate::yaml::{self, Chunk, Document, Node, Object, Stream, Style};
 
 const KIND: &str = "CustomResourceDefinition";
 
@@ -21,29 +22,37 @@ pub fn is_crd(object: Object) -> bool {
 
 /// The kinds that the CRDs in an input define. What is wrong with a CRD is left for its own check to report.
 pub fn kinds_in(file: &str, text: &str, release: Release) -> Vec<Arc<Kind>> {
-    if !may_define(text) {
-        return Vec::new();
-    }
-    let file = Arc::new(SchemaFile { path: file.into(), text: only_definitions(text) });
-    let chunks = yaml::split(&file.text).into_iter().filter(|chunk| may_define(chunk.span.of(&file.text)));
-    let parts = chunks.flat_map(|chunk| Definitions::read(&file, chunk, release).parts());
-    parts.flatten().flat_map(|part| part.kinds).collect()
+    kinds_in_stream(file, &Stream::new(text), release)
 }
 
-/// `text` with its other documents blank, so that a long stream is not kept for one CRD and no line moves.
-fn only_definitions(text: &str) -> String {
-    let (mut kept, mut copied) = (String::new(), 0);
-    for definition in yaml::split(text).into_iter().filter(|chunk| may_define(chunk.span.of(text))) {
+pub fn kinds_in_stream(file: &str, stream: &Stream, release: Release) -> Vec<Arc<Kind>> {
+    let Some(text) = only_definitions(stream) else { return Vec::new() };
+    let file = Arc::new(SchemaFile { path: file.into(), text });
+    let mut chunks = yaml::split(&file.text);
+    chunks.retain(|chunk| may_define(chunk.span.of(&file.text)));
+    // Skimming a CRD takes about a tenth of the time that checking it does.
+    parallel::flat_map(&chunks, yaml::micros_to_check(&chunks) / 10, |&chunk| {
+        Definitions::read(&file, chunk, release).parts().into_iter().flatten().flat_map(|part| part.kinds)
+    })
+}
+
+/// The text with its other documents blank, so that a long stream is not kept for one CRD and no line moves.
+fn only_definitions(stream: &Stream) -> Option<String> {
+    let (text, mut kept, mut copied) = (stream.text, String::new(), 0);
+    if !may_define(text) {
+        return None;
+    }
+    for definition in stream.chunks().iter().filter(|chunk| may_define(chunk.span.of(text))) {
         let between = &text.as_bytes()[copied..definition.span.start()];
         if let Some(more) = memchr::memchr_iter(b'\n', between).count().checked_sub(1) {
-            kept.extend(std::iter::repeat_n('\n', more));
+            kept.push_str(&"\n".repeat(more));
             // A run of JSON values needs no separator, and would be read as YAML after one.
             kept.push_str(if definition.is_json() { "\n" } else { "---\n" });
         }
         kept.push_str(definition.span.of(text));
         copied = definition.span.end();
     }
-    kept
+    Some(kept)
 }
 
 /// The CRDs in a schema file, all of which must parse.

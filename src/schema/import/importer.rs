@@ -1,12 +1,13 @@
 //! Turns JSON Schema, in the dialects that Kubernetes uses, into records.
 //!
-//! The build script includes this file to lay out the bundle, so it uses nothing else from the crate.
+//! The build script includes this file to lay out the bundle, so it uses only `tables` and `text::tag_of`.
 
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 use zerocopy::little_endian::U32;
 
 use super::tables::{FieldRecord, NONE, NodeRecord, Run, Tables, Type, flag};
+use crate::text::tag_of;
 
 /// What a schema leaves unsaid depends on who reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,7 +162,7 @@ impl Importer {
         let mut required: Vec<&str> = required_names(schema).collect();
         required.sort_unstable();
         let mut fields = Vec::with_capacity(properties.len());
-        for (name, property) in properties {
+        for &(name, property) in &properties {
             let node =
                 self.import(property, dialect).map_err(|error| error.under(name).under("properties"))?;
             let is_required = required.binary_search(&name.as_str()).is_ok().into();
@@ -169,6 +170,7 @@ impl Importer {
         }
         let placed = run(self.tables.fields.len(), fields.len());
         self.tables.fields.extend(fields);
+        self.tables.field_tags.extend(properties.iter().map(|(name, _)| tag_of(name.as_bytes())));
         Ok(placed)
     }
 }

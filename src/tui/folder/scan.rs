@@ -8,7 +8,7 @@ use crate::analysis::Digest;
 use crate::files::discover;
 use crate::project::{Survey, Surveyed};
 use crate::tui::{App, Effect, Post};
-use crate::yaml;
+use crate::yaml::{self, Stream};
 
 /// How often the list fills in.
 const PACE: Duration = Duration::from_millis(100);
@@ -105,12 +105,13 @@ impl App {
 }
 
 fn digest(Surveyed { input, outcome, .. }: Surveyed) -> File {
-    let state = outcome.map_err(|error| format!("cannot read it: {error}")).map(|(text, outcome)| {
-        let mut digest = Digest::new(text, outcome.findings.diagnostics.iter(), outcome.skipped);
-        if outcome.skipped.is_none() {
-            yaml::documents(text).for_each(|document| digest.add_objects(document.objects()));
-        }
-        digest
-    });
+    let state =
+        outcome.map_err(|error| format!("cannot read it: {error}")).map(|(&Stream { text, .. }, outcome)| {
+            let mut digest = Digest::new(text, outcome.findings.diagnostics.iter(), outcome.skipped);
+            if outcome.skipped.is_none() {
+                yaml::documents(text).for_each(|document| digest.add_objects(document.objects()));
+            }
+            digest
+        });
     File { name: input.name(), state: Some(state) }
 }

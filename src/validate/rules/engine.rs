@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::{Clause, Demand, key_bit, requires};
+use super::vocabulary::{Clause, Demand, requires};
 use super::{demands, metadata};
 use crate::schema::Schema;
-use crate::text::{same_bytes, split_at_dot, split_at_last_dot};
+use crate::text::{split_at_first, split_at_last_dot};
 use crate::validate::context::Caveat;
 use crate::validate::{Context, Severity};
 use crate::yaml::{Node, Value};
@@ -38,15 +38,21 @@ fn is_exemption(clause: &Clause) -> bool {
 }
 
 /// The rules of a definition such as `io.k8s.api.core.v1.Pod`.
-fn attached_to(schema: Schema<'_>) -> impl Iterator<Item = &'static Attached> + use<'_> {
-    let (package, name) = split_last(schema.type_name().strip_prefix("io.k8s.").unwrap_or_default());
-    let ends_in = |path: &str, scope: &str| {
-        let split = path.len().checked_sub(scope.len()).map(|at| path.as_bytes().split_at(at));
-        split.is_some_and(|(rest, end)| rest.last() == Some(&b'.') && same_bytes(end, scope.as_bytes()))
-    };
+#[inline]
+fn attached_to<'g>(schema: Schema<'g>) -> &'g [&'static Attached] {
+    if !schema.is_named() {
+        return &[];
+    }
+    schema.type_memo(|| named(schema.type_name())).map_or(&[], Vec::as_slice)
+}
+
+fn named(definition: &str) -> Vec<&'static Attached> {
+    let (package, name) = split_last(definition.strip_prefix("io.k8s.").unwrap_or_default());
+    let ends_in = |path: &str, scope: &str| path.strip_suffix(scope).is_some_and(|rest| rest.ends_with('.'));
     let same_name = BY_TYPE.get(name).into_iter().flatten();
     same_name
-        .filter(move |rules| ends_in(split_last(package).0, rules.scope) || ends_in(package, rules.scope))
+        .filter(|rules| ends_in(split_last(package).0, rules.scope) || ends_in(package, rules.scope))
+        .collect()
 }
 
 fn split_last(name: &str) -> (&str, &str) {
@@ -61,7 +67,7 @@ pub(super) fn clauses_of(
     metadata::clauses_of(schema, is_root)
         .iter()
         .copied()
-        .chain(attached_to(schema).map(|rules| rules.clauses))
+        .chain(attached_to(schema).iter().map(|rules| rules.clauses))
 }
 
 /// The values of one object that have rules, innermost first. The structural walk gathers them, and the
@@ -91,7 +97,7 @@ impl<'d> TypedValues<'d> {
         self.open.extend(metadata::clauses_of(schema, node.id() == cx.object.node.id()));
         for rules in attached_to(schema) {
             self.open.push(rules.clauses);
-            let keys = if rules.exemptions.is_empty() { 0 } else { key_bits(node) };
+            let keys = key_bits(node);
             for clause in rules.exemptions.iter().filter(|clause| clause.trigger & keys != 0) {
                 self.exempt(cx, clause, node);
             }
@@ -135,15 +141,31 @@ impl<'d> TypedValues<'d> {
 }
 
 pub(super) fn check_clauses(cx: &mut Context, clauses: &[Clause], object: Node) {
-    let (keys, minor, kind) = (key_bits(object), cx.minor(), cx.object.kind);
-    for clause in clauses.iter().filter(|clause| clause.trigger & keys != 0 && clause.applies_to(minor, kind))
-    {
-        check_clause(cx, clause, object);
+    let (minor, kind) = (cx.minor(), cx.object.kind);
+    for_each_triggered(clauses, key_bits(object), |clause| {
+        if clause.applies_to(minor, kind) {
+            check_clause(cx, clause, object);
+        }
+    });
+}
+
+/// Visits the clauses that may concern an object with these keys. Most do not, and marking the others
+/// first spares a branch on each that the processor could not predict.
+#[inline]
+pub(super) fn for_each_triggered<'c>(clauses: &'c [Clause], keys: u64, mut visit: impl FnMut(&'c Clause)) {
+    for run in clauses.chunks(u64::BITS as usize) {
+        let mut marks =
+            run.iter().rfold(0u64, |marks, clause| marks << 1 | u64::from(clause.trigger & keys != 0));
+        while marks != 0 {
+            visit(&run[marks.trailing_zeros() as usize]);
+            marks &= marks - 1;
+        }
     }
 }
 
+/// Never 0, so that a clause which always runs does so for an empty object too.
 fn key_bits(object: Node) -> u64 {
-    object.entries().fold(1, |bits, entry| bits | key_bit(entry.key().as_bytes()))
+    object.key_bits() | 1
 }
 
 fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
@@ -177,7 +199,7 @@ fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
 /// [`Node::at`], but not through a field that the server drops.
 fn follow<'d>(cx: &Context, object: Node<'d>, path: &str) -> Option<Node<'d>> {
     let (mut node, mut rest) = (object, path);
-    while let Some((step, further)) = split_at_dot(rest) {
+    while let Some((step, further)) = split_at_first(rest, b'.') {
         (node, rest) = (cx.kept(node, step)?, further);
     }
     node.get(rest)

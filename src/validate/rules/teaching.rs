@@ -1,7 +1,7 @@
 //! Puts the rules on a field into words, from the same definitions that the checker runs.
 
 use super::demands::{condition_of, inner_clauses, members};
-use super::engine::clauses_of;
+use super::engine::{clauses_of, for_each_triggered};
 use super::vocabulary::*;
 use crate::schema::{Field, Release, Schema, Type};
 
@@ -80,10 +80,10 @@ impl Teacher<'_> {
     /// `below` leads from the object that `clauses` are about to the field in question.
     fn read(&mut self, clauses: &'static [Clause], below: &[Field]) {
         let next = below.first().map_or(u64::MAX, |field| key_bit(field.name.as_bytes()));
-        for clause in clauses.iter().filter(|clause| clause.trigger & next != 0) {
-            let Some(rest) = after_path(below, clause.path) else { continue };
+        for_each_triggered(clauses, next, |clause| {
+            let Some(rest) = after_path(below, clause.path) else { return };
             if !clause.applies_to(self.minor, self.kind) {
-                continue;
+                return;
             }
             self.around.push(clause);
             for demand in clause.demands {
@@ -93,7 +93,7 @@ impl Teacher<'_> {
                 inner_clauses(demand).into_iter().for_each(|inner| self.read(inner, rest));
             }
             self.around.pop();
-        }
+        });
     }
 
     fn add(&mut self, demand: &Demand) {

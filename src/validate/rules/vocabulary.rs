@@ -6,8 +6,8 @@ use crate::validate::context::Caveat;
 
 pub use super::demands::{change_to_number, report_conflict, report_unknown_name, unsupported_value};
 pub use super::seen::Seen;
-use crate::text::same_bytes;
 pub use crate::text::words::{all_of, any_of, quoted};
+use crate::text::{bit_of, same_bytes, tag_of};
 pub use crate::validate::formats::*;
 pub use crate::validate::quantity::Quantity;
 pub use crate::validate::scalars::decode_base64;
@@ -157,12 +157,9 @@ pub(super) const fn requires(demands: &[Demand]) -> bool {
     }
 }
 
-/// One of 64 bits. The bits of an object's keys rule out most clauses without a search for their field.
+/// The bits of an object's keys rule out most clauses without a search for their field.
 pub(super) const fn key_bit(key: &[u8]) -> u64 {
-    match key {
-        [first, .., last] => 1 << ((*first as usize * 5 + *last as usize * 3 + key.len() * 7) % 64),
-        _ => 1,
-    }
+    bit_of(tag_of(key))
 }
 
 impl Clause {
@@ -229,11 +226,13 @@ impl Clause {
         }
     }
 
+    #[inline]
     pub(super) fn applies_to(&self, minor: u16, kind: &str) -> bool {
         let is_among =
             |kinds: &[&str]| kinds.iter().any(|other| same_bytes(other.as_bytes(), kind.as_bytes()));
         (self.releases.0..self.releases.1).contains(&minor)
             && match self.kinds {
+                Kinds::Except([]) => true,
                 Kinds::Only(kinds) => is_among(kinds),
                 Kinds::Except(kinds) => !is_among(kinds),
             }
@@ -250,8 +249,10 @@ impl Condition {
             Some((_, Value::List | Value::Map)) => "{…}",
             Some((scalar, _)) => scalar.text(),
         };
-        let matches =
-            |value: &&str| value.strip_suffix('…').map_or(*value == text, |start| text.starts_with(start));
+        let matches = |value: &&str| match value.strip_suffix("…") {
+            Some(start) => text.starts_with(start),
+            None => same_bytes(value.as_bytes(), text.as_bytes()),
+        };
         self.values.iter().any(matches) != self.is_negated
     }
 

@@ -1,0 +1,62 @@
+//! Shares work among the cores, unless starting threads would take longer than the work.
+//!
+//! `micros` is a rough guess at how long all of the work takes on one core.
+
+use rayon::prelude::*;
+
+/// Enough parts that no core waits long for the last one.
+const PARTS: usize = 256;
+
+/// `work` on each item, in order.
+pub fn map<T: Send, U: Send>(items: Vec<T>, micros: usize, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    if is_worth_threads(items.len(), micros) {
+        let part = items.len().div_ceil(PARTS);
+        items.into_par_iter().with_max_len(part).map(work).collect()
+    } else {
+        items.into_iter().map(work).collect()
+    }
+}
+
+/// `work` on runs of items, in order, for results that are better joined as they are made.
+pub fn map_runs<'i, T: Sync, U: Send>(
+    items: &'i [T],
+    micros: usize,
+    work: impl Fn(&'i [T]) -> U + Send + Sync,
+) -> Vec<U> {
+    if is_worth_threads(items.len(), micros) {
+        map(items.chunks(items.len().div_ceil(PARTS)).collect(), micros, work)
+    } else {
+        vec![work(items)]
+    }
+}
+
+/// All that `work` gives for each item, in order.
+pub fn flat_map<'i, T: Sync, U: Send, Items: IntoIterator<Item = U>>(
+    items: &'i [T],
+    micros: usize,
+    work: impl Fn(&'i T) -> Items + Send + Sync,
+) -> Vec<U> {
+    let runs = map_runs(items, micros, |run| run.iter().flat_map(&work).collect::<Vec<U>>());
+    let mut all = Vec::with_capacity(runs.iter().map(Vec::len).sum());
+    runs.into_iter().for_each(|run| all.extend(run));
+    all
+}
+
+fn is_worth_threads(count: usize, micros: usize) -> bool {
+    count > 1 && micros >= 1000
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_on_one_thread_and_on_many() {
+        let numbers: Vec<usize> = (0..1000).collect();
+        for micros in [0, usize::MAX] {
+            assert_eq!(map(numbers.clone(), micros, |number| number), numbers);
+            assert_eq!(flat_map(&numbers, micros, |&number| [number]), numbers);
+            assert!(flat_map(&numbers[..0], micros, |&number| [number]).is_empty());
+        }
+    }
+}
