@@ -56,18 +56,44 @@ pub fn read_file(path: &Path) -> io::Result<Contents> {
     if size > MAX_INPUT_BYTES {
         return Err(too_large());
     }
-    read_limited(file, size as usize)
+    read_limited(&file, read_in_parts(&file, size as usize)?, size as usize)
+}
+
+/// Most of the time to read a large file goes to the first touch of each page, which the cores can share.
+#[cfg(unix)]
+fn read_in_parts(mut file: &File, size: usize) -> io::Result<Vec<u8>> {
+    use std::io::{Seek, SeekFrom};
+    use std::os::unix::fs::FileExt;
+    use zerocopy::FromZeros;
+
+    const PART: usize = 1024 * 1024;
+    const MICROS_A_PART: usize = 400;
+    // Whole parts only: the rest is read to the end, wherever that is by then.
+    let mut bytes = u8::new_vec_zeroed(size + 1).map_err(|_| io::ErrorKind::OutOfMemory)?;
+    bytes.truncate(size - size % PART);
+    let parts = bytes.chunks_mut(PART).enumerate().collect();
+    let read = |(place, part): (usize, &mut [u8])| file.read_exact_at(part, (place * PART) as u64);
+    crate::parallel::map(parts, size / PART * MICROS_A_PART, read).into_iter().collect::<io::Result<()>>()?;
+    if !bytes.is_empty() {
+        file.seek(SeekFrom::Start(bytes.len() as u64))?;
+    }
+    Ok(bytes)
+}
+
+#[cfg(not(unix))]
+fn read_in_parts(_: &File, _: usize) -> io::Result<Vec<u8>> {
+    Ok(Vec::new())
 }
 
 pub fn read_stream(stream: impl Read) -> io::Result<Contents> {
-    read_limited(stream, 0)
+    read_limited(stream, Vec::new(), 0)
 }
 
-fn read_limited(mut stream: impl Read, expected: usize) -> io::Result<Contents> {
+/// Reads on from `bytes`, to a length that is likely to be `expected`.
+fn read_limited(mut stream: impl Read, mut bytes: Vec<u8>, expected: usize) -> io::Result<Contents> {
     const SMALLEST_STEP: usize = 64 * 1024;
-    let mut bytes = Vec::new();
     // One spare byte lets the read find the end without growing the buffer.
-    let mut step = expected + 1;
+    let mut step = expected + 1 - bytes.len();
     // Left to itself the buffer would double once more at the limit, and fail for want of memory.
     while step > 0 {
         bytes.try_reserve_exact(step)?;

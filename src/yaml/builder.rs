@@ -20,28 +20,33 @@ pub(super) type Built = Result<(), SyntaxError>;
 pub(super) struct Builder {
     nodes: Vec<Stored>,
     strings: String,
-    /// The finished children of the collections that are still open.
+    /// The collections that are still open, each followed by its children so far. An entry is here from
+    /// its key on, and its value is written in place, because moving a node takes longer than making it.
     pending: Vec<Stored>,
     open: Vec<Open>,
+    next: Role,
     anchors: FxHashMap<String, Stored>,
     written: usize,
     copied: usize,
     oddities: Vec<Oddity>,
 }
 
-struct Open {
-    node: Stored,
-    first_child: usize,
-    /// The key that waits for its value.
-    key: Option<Key>,
-    anchor: Option<String>,
+/// What a node is to the collection around it.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Item,
+    Key,
+    Value,
+    /// The value of `<<`.
+    Merged,
 }
 
-#[derive(Clone, Copy)]
-struct Key {
-    content: Span,
-    span: Span,
-    is_plain: bool,
+struct Open {
+    /// Its place among the pending nodes.
+    at: usize,
+    role: Role,
+    is_flow: bool,
+    anchor: Option<Box<str>>,
 }
 
 impl Builder {
@@ -52,6 +57,7 @@ impl Builder {
             strings: String::with_capacity(source_len),
             pending: Vec::with_capacity(64),
             open: Vec::with_capacity(12),
+            next: Role::Item,
             anchors: FxHashMap::default(),
             written: 0,
             copied: 0,
@@ -68,8 +74,15 @@ impl Builder {
         span: Span,
         anchor: Option<&str>,
     ) -> Built {
-        let node = Stored { content: keep(&mut self.strings, text), ..unattached(data, style, span) };
-        self.add(node, anchor)
+        let content = keep(&mut self.strings, text);
+        if self.next == Role::Key && data == Data::Str && anchor.is_none() {
+            self.written += 1;
+            self.begin_entry(content, style, span);
+            return Ok(());
+        }
+        let node = self.begin();
+        (node.data, node.content, node.style, node.span) = (data, content, style, span);
+        self.complete(self.next, anchor)
     }
 
     #[inline(always)]
@@ -77,22 +90,33 @@ impl Builder {
         if self.open.len() >= MAX_DEPTH {
             return Err(too_deep(span));
         }
-        let (node, anchor) = (unattached(data, style, span), anchor.map(Into::into));
-        self.open.push(Open { node, first_child: self.pending.len(), key: None, anchor });
+        let node = self.begin();
+        (node.data, node.style, node.span) = (data, style, span);
+        let role = std::mem::replace(&mut self.next, if data.is_map() { Role::Key } else { Role::Item });
+        let (at, is_flow) = (self.pending.len() - 1, style == Style::Flow);
+        self.open.push(Open { at, role, is_flow, anchor: anchor.map(Into::into) });
         Ok(())
     }
 
     /// `end` is just past the closing bracket of a flow collection.
     pub fn close(&mut self, end: usize) -> Built {
-        let Some(Open { mut node, first_child, anchor, .. }) = self.open.pop() else { return Ok(()) };
-        let last_child_end = self.pending[first_child..].iter().map(|child| child.span.end()).max();
-        let end = if node.style == Style::Flow { end } else { last_child_end.unwrap_or_default() };
-        node.span = Span::new(node.span.start(), end.max(node.span.end()));
-        if node.data.is_map() {
-            node.data = Data::Map(self.finish_keys(first_child));
+        let Some(Open { at, role, is_flow, anchor }) = self.open.pop() else { return Ok(()) };
+        let (mut last_end, mut bits, mut shared_bits) = (0, 0, 0);
+        for child in &self.pending[at + 1..] {
+            last_end = last_end.max(child.span.end());
+            shared_bits |= bits & bit_of(child.key_tag);
+            bits |= bit_of(child.key_tag);
         }
-        node.content = self.settle(first_child);
-        self.add(node, anchor.as_deref())
+        if self.pending[at].data.is_map() {
+            self.pending[at].data = Data::Map(bits);
+            if shared_bits != 0 {
+                keys::drop_overridden(&mut self.pending, at + 1, &self.strings, &mut self.oddities);
+            }
+        }
+        let (content, node) = (self.settle(at + 1), &mut self.pending[at]);
+        node.span = Span::new(node.span.start(), node.span.end().max(if is_flow { end } else { last_end }));
+        node.content = content;
+        self.complete(role, anchor.as_deref())
     }
 
     pub fn alias(&mut self, name: &str, span: Span) -> Built {
@@ -103,12 +127,14 @@ impl Builder {
             );
             return Err(SyntaxError::new(span, message));
         };
-        let copy = self.copy(anchored, self.open.len(), span)?;
-        self.add(Stored { span, ..copy }, None)
+        let Stored { data, content, style, .. } = self.copy(anchored, self.open.len(), span)?;
+        let node = self.begin();
+        *node = Stored { data, content, style, span, is_copy: true, ..*node };
+        self.complete(self.next, None)
     }
 
     pub fn is_in_flow(&self) -> bool {
-        self.open.last().is_some_and(|open| open.node.style == Style::Flow)
+        self.open.last().is_some_and(|open| open.is_flow)
     }
 
     pub fn note(&mut self, oddity: Oddity) {
@@ -117,11 +143,11 @@ impl Builder {
 
     pub fn finish(mut self, span: Span, error: Option<SyntaxError>) -> Document {
         let broken_at = error.as_ref().map_or(0, |error| error.span.start());
-        while let Some(open) = self.open.last() {
+        if self.next == Role::Merged {
+            self.pending.pop();
+        }
+        while !self.open.is_empty() {
             // The text is broken already, so a further fault in what it left open adds nothing.
-            if let Some(key) = open.key {
-                let _ = self.add(unattached(Data::Null, Style::Plain, Span::empty(key.span.end())), None);
-            }
             let _ = self.close(broken_at);
         }
         self.pending.truncate(1);
@@ -132,30 +158,66 @@ impl Builder {
         Document { nodes, strings, span, error, oddities, by_key: Default::default() }
     }
 
-    /// Inlined, because a node that is passed through memory takes longer to copy than to make.
+    /// The place of the next node, which is the last of the pending ones.
     #[inline(always)]
-    fn add(&mut self, mut node: Stored, anchor: Option<&str>) -> Built {
+    fn begin(&mut self) -> &mut Stored {
+        if matches!(self.next, Role::Item | Role::Key) {
+            self.pending.push(Stored::NULL);
+        }
+        let last = self.pending.len() - 1;
+        &mut self.pending[last]
+    }
+
+    /// Adds an entry whose value is null until it is read.
+    #[inline(always)]
+    fn begin_entry(&mut self, key: Span, style: Style, key_span: Span) {
+        let (name, span) = (&self.strings.as_bytes()[key.range()], Span::empty(key_span.end()));
+        self.pending.push(Stored { key, key_span, key_tag: tag_of(name), span, ..Stored::NULL });
+        self.next = if name == b"<<" && style == Style::Plain { Role::Merged } else { Role::Value };
+    }
+
+    /// Gives the last pending node, which is now whole, its `role`.
+    #[inline(always)]
+    fn complete(&mut self, role: Role, anchor: Option<&str>) -> Built {
         self.written += 1;
+        self.next = if role == Role::Item { Role::Item } else { Role::Key };
+        if anchor.is_none() && matches!(role, Role::Item | Role::Value) {
+            Ok(())
+        } else {
+            self.complete_rare(role, anchor)
+        }
+    }
+
+    #[cold]
+    fn complete_rare(&mut self, role: Role, anchor: Option<&str>) -> Built {
+        let Some(node) = self.pending.pop() else { return Ok(()) };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor.into(), node);
+            self.anchors.insert(anchor.into(), Stored { key: Span::NONE, ..node });
         }
-        if let Some(open) = self.open.last_mut().filter(|open| open.node.data.is_map()) {
-            let Some(key) = open.key.take() else {
-                let content = match node.data {
-                    Data::Str => node.content,
-                    other => key_text(&mut self.strings, other, node.span)?,
-                };
-                open.key = Some(Key { content, span: node.span, is_plain: node.style == Style::Plain });
-                return Ok(());
-            };
-            let name = &self.strings.as_bytes()[key.content.range()];
-            if name == b"<<" && key.is_plain {
-                return self.merge(node);
+        match role {
+            Role::Item | Role::Value => self.pending.push(node),
+            Role::Merged => self.merge(node)?,
+            Role::Key => {
+                let key = self.key_text(node)?;
+                self.begin_entry(key, node.style, node.span);
             }
-            (node.key, node.key_span, node.key_tag) = (key.content, key.span, tag_of(name));
         }
-        self.pending.push(node);
         Ok(())
+    }
+
+    /// JSON has only string keys, so kubectl turns `on` into `"true"` and `0x10` into `"16"`.
+    fn key_text(&mut self, key: Stored) -> Result<Span, SyntaxError> {
+        let text = match key.data {
+            Data::Str => return Ok(key.content),
+            Data::Bool(value) => value.to_string(),
+            Data::Int(value) => value.to_string(),
+            Data::Float(value) => (value as f32).to_string(),
+            Data::Null => return Err(SyntaxError::new(key.span, "a key cannot be null; put it in quotes")),
+            Data::List | Data::Map(_) => {
+                return Err(SyntaxError::new(key.span, "a key must be a word, not a list or a mapping"));
+            }
+        };
+        Ok(keep(&mut self.strings, &text))
     }
 
     /// Merged keys override those above the `<<` and yield to those below it, as in kubectl.
@@ -212,29 +274,17 @@ impl Builder {
     }
 
     /// Moves the pending nodes from `first` on to their final place, which their children can then name.
+    #[inline]
     fn settle(&mut self, first: usize) -> Span {
         let start = self.nodes.len();
-        self.nodes
-            .extend(self.pending.drain(first..).map(|node| Stored { parent: Stored::NO_PARENT, ..node }));
+        self.nodes.extend_from_slice(&self.pending[first..]);
+        self.pending.truncate(first);
         for index in start..self.nodes.len() {
             for child in self.nodes[index].children() {
                 self.nodes[child].parent = index as u32;
             }
         }
         Span::new(start, self.nodes.len())
-    }
-
-    /// Keeps the last of equal keys among the pending entries from `first` on, and gives the bits of all.
-    fn finish_keys(&mut self, first: usize) -> u64 {
-        let (mut bits, mut shared) = (0, 0);
-        for entry in &self.pending[first..] {
-            shared |= bits & bit_of(entry.key_tag);
-            bits |= bit_of(entry.key_tag);
-        }
-        if shared != 0 {
-            keys::drop_overridden(&mut self.pending, first, &self.strings, &mut self.oddities);
-        }
-        bits
     }
 }
 
@@ -243,35 +293,6 @@ fn keep(strings: &mut String, text: &str) -> Span {
     let start = strings.len();
     strings.push_str(text);
     Span::new(start, strings.len())
-}
-
-/// JSON has only string keys, so kubectl turns `on` into `"true"` and `0x10` into `"16"`.
-#[cold]
-fn key_text(strings: &mut String, data: Data, span: Span) -> Result<Span, SyntaxError> {
-    let text = match data {
-        Data::Bool(value) => value.to_string(),
-        Data::Int(value) => value.to_string(),
-        Data::Float(value) => (value as f32).to_string(),
-        Data::Null => return Err(SyntaxError::new(span, "a key cannot be null; put it in quotes")),
-        _ => return Err(SyntaxError::new(span, "a key must be a word, not a list or a mapping")),
-    };
-    Ok(keep(strings, &text))
-}
-
-fn unattached(data: Data, style: Style, span: Span) -> Stored {
-    let none = Span::default();
-    Stored {
-        data,
-        content: none,
-        key: none,
-        key_span: none,
-        span,
-        parent: Stored::NO_PARENT,
-        key_tag: 0,
-        style,
-        is_copy: false,
-        is_merged: false,
-    }
 }
 
 fn too_deep(span: Span) -> SyntaxError {

@@ -87,6 +87,18 @@ pub(super) struct Stored {
 
 impl Stored {
     pub const NO_PARENT: u32 = u32::MAX;
+    pub const NULL: Self = Self {
+        data: Data::Null,
+        content: Span::NONE,
+        key: Span::NONE,
+        key_span: Span::NONE,
+        span: Span::NONE,
+        parent: Self::NO_PARENT,
+        key_tag: 0,
+        style: Style::Plain,
+        is_copy: false,
+        is_merged: false,
+    };
 
     pub fn children(&self) -> std::ops::Range<usize> {
         if self.data.is_collection() { self.content.range() } else { 0..0 }
@@ -94,6 +106,12 @@ impl Stored {
 }
 
 impl Document {
+    /// Stands for the text at `span` until that is read.
+    pub fn unread(span: Span) -> Self {
+        let (nodes, strings, oddities, by_key) = Default::default();
+        Self { nodes, strings, span, error: None, oddities, by_key }
+    }
+
     /// `None` for an empty or comment-only document.
     pub fn root(&self) -> Option<Node<'_>> {
         let root = Node::new(self, self.nodes.len().checked_sub(1)?);

@@ -1,6 +1,6 @@
 //! Feeds libyaml's events to the builder.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
@@ -17,10 +17,8 @@ pub(super) fn read(source: &str, is_patched: bool, builder: &mut Builder) -> Bui
     let body = after_heading(source.strip_prefix('\u{feff}').unwrap_or(source));
     // kubectl ends every line with a newline, and without one the parser panics on a block scalar.
     let ending: &[u8] = if body.ends_with('\n') { b"" } else { b"\n" };
-    // The parser widens all that it is handed to four bytes a character, so it gets a little at a time.
-    let input = BufReader::with_capacity((body.len() + 1).min(4096), body.as_bytes().chain(ending));
     let mut parser = Parser::new();
-    parser.set_input(input);
+    parser.set_input(Portions(body.as_bytes()).chain(ending));
     parser.set_encoding(Encoding::Utf8);
     Reader { source, skipped: source.len() - body.len(), is_patched, builder }.document(&mut parser)
 }
@@ -35,6 +33,25 @@ fn after_heading(mut text: &str) -> &str {
         text = &text[end + 1..];
     }
     text
+}
+
+/// The parser widens all that it is handed to four bytes a character, so it gets a little at a time.
+struct Portions<'t>(&'t [u8]);
+
+impl Read for Portions<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        self.0.read(into)
+    }
+}
+
+impl BufRead for Portions<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        Ok(&self.0[..self.0.len().min(4096)])
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.0.consume(count);
+    }
 }
 
 struct Reader<'r> {
@@ -109,8 +126,23 @@ impl Reader<'_> {
             ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => Style::Quoted,
             _ => Style::Plain,
         };
+        if tag.is_none() && (style != Style::Plain || scalar::is_plainly_string(text)) {
+            return self.builder.scalar(Data::Str, text, style, span, anchor);
+        }
+        self.typed_scalar(text, tag, style, span, anchor)
+    }
+
+    #[inline(never)]
+    fn typed_scalar(
+        &mut self,
+        text: &str,
+        tag: Option<&str>,
+        style: Style,
+        span: Span,
+        anchor: Option<&str>,
+    ) -> Built {
         let data = match tag.map(|tag| tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default()) {
-            None if style == Style::Plain => scalar::resolve(text),
+            None => scalar::resolve(text),
             Some("binary") => return self.binary(text, style, span, anchor),
             Some(tag @ ("int" | "float" | "bool" | "null")) => tagged(tag, text, span)?,
             _ => Data::Str,

@@ -2,32 +2,29 @@
 
 use super::document::Data;
 
-#[inline]
-pub(super) fn resolve(text: &str) -> Data {
-    /// The first bytes of all that is not a string.
-    static MAY_BE_TYPED: [bool; 256] = {
-        let (starts, mut table, mut at) = (b"0123456789+-.~nNyYtTfFoO", [false; 256], 0);
-        while at < starts.len() {
-            table[starts[at] as usize] = true;
-            at += 1;
+/// Whether one look shows that `text` is a string, as it does for most keys and values.
+#[inline(always)]
+pub(super) fn is_plainly_string(text: &str) -> bool {
+    /// For each first byte, the length of the longest number, boolean or null that starts with it.
+    static LONGEST: [u32; 256] = {
+        let (mut table, mut byte) = ([0; 256], 0);
+        while byte < table.len() {
+            table[byte] = match (byte as u8).to_ascii_lowercase() {
+                b'0'..=b'9' | b'+' | b'-' | b'.' => u32::MAX,
+                b'~' | b'n' | b'y' | b't' | b'f' | b'o' => "false".len() as u32,
+                _ => 0,
+            };
+            byte += 1;
         }
         table
     };
-    match text.as_bytes().first() {
-        None => Data::Null,
-        Some(&first)
-            if MAY_BE_TYPED[usize::from(first)] & ((first <= b'9') | (text.len() <= "false".len())) =>
-        {
-            typed(text)
-        }
-        Some(_) => Data::Str,
-    }
+    text.as_bytes().first().is_some_and(|&first| text.len() > LONGEST[usize::from(first)] as usize)
 }
 
-fn typed(text: &str) -> Data {
+pub(super) fn resolve(text: &str) -> Data {
     match text.as_bytes() {
         [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => number(text).unwrap_or(Data::Str),
-        b"~" | b"null" | b"Null" | b"NULL" => Data::Null,
+        b"" | b"~" | b"null" | b"Null" | b"NULL" => Data::Null,
         b"y" | b"Y" | b"yes" | b"Yes" | b"YES" | b"true" | b"True" | b"TRUE" | b"on" | b"On" | b"ON" => {
             Data::Bool(true)
         }

@@ -38,11 +38,14 @@ pub fn kinds_in_stream(file: &str, stream: &Stream, release: Release) -> Vec<Arc
 
 /// The text with its other documents blank, so that a long stream is not kept for one CRD and no line moves.
 fn only_definitions(stream: &Stream) -> Option<String> {
+    /// How much of a text is searched in a microsecond.
+    const BYTES: usize = 8000;
     let (text, mut kept, mut copied) = (stream.text, String::new(), 0);
     if !may_define(text) {
         return None;
     }
-    for definition in stream.chunks().iter().filter(|chunk| may_define(chunk.span.of(text))) {
+    let if_defining = |&chunk: &Chunk| may_define(chunk.span.of(text)).then_some(chunk);
+    for definition in parallel::flat_map(stream.chunks(), text.len() / BYTES, if_defining) {
         let between = &text.as_bytes()[copied..definition.span.start()];
         if let Some(more) = memchr::memchr_iter(b'\n', between).count().checked_sub(1) {
             kept.push_str(&"\n".repeat(more));

@@ -39,12 +39,12 @@ pub(super) fn members(demand: &Demand) -> &'static [&'static str] {
     }
 }
 
-/// The clauses that a demand applies to the fields of its value, or of each item.
-pub(super) fn inner_clauses(demand: &Demand) -> Vec<&'static [Clause]> {
+/// Visits the clauses that a demand applies to the fields of its value, or of each item.
+pub(super) fn for_each_inner(demand: &Demand, visit: &mut impl FnMut(&'static [Clause])) {
     match *demand {
-        Fields(clauses) => vec![clauses],
-        Each(demands) => demands.iter().flat_map(inner_clauses).collect(),
-        _ => Vec::new(),
+        Fields(clauses) => visit(clauses),
+        Each(demands) => demands.iter().for_each(|demand| for_each_inner(demand, visit)),
+        _ => {}
     }
 }
 

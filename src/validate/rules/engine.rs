@@ -18,14 +18,14 @@ struct Attached {
     scope: &'static str,
     clauses: &'static [Clause],
     /// The clauses that change how the values inside a field are treated.
-    exemptions: Vec<&'static Clause>,
+    exemptions: Vec<Clause>,
 }
 
 static BY_TYPE: LazyLock<FxHashMap<&str, Vec<Attached>>> = LazyLock::new(|| {
     let mut by_type = FxHashMap::<_, Vec<_>>::with_capacity_and_hasher(512, Default::default());
     for rules in super::ALL.iter().copied().flatten() {
         for (scope, name) in rules.types.iter().filter_map(|pattern| pattern.rsplit_once('.')) {
-            let exemptions = rules.clauses.iter().filter(|clause| is_exemption(clause)).collect();
+            let exemptions = rules.clauses.iter().copied().filter(is_exemption).collect();
             by_type.entry(name).or_default().push(Attached { scope, clauses: rules.clauses, exemptions });
         }
     }
@@ -97,16 +97,18 @@ impl<'d> TypedValues<'d> {
         self.open.extend(metadata::clauses_of(schema, node.id() == cx.object.node.id()));
         for rules in attached_to(schema) {
             self.open.push(rules.clauses);
-            let keys = key_bits(node);
-            for clause in rules.exemptions.iter().filter(|clause| clause.trigger & keys != 0) {
-                self.exempt(cx, clause, node);
-            }
+            let (minor, keys) = (cx.minor(), node.key_bits());
+            for_each_chosen(
+                &rules.exemptions,
+                |clause| clause.may_concern(minor, keys),
+                |clause| self.exempt(cx, clause, node),
+            );
         }
         (self.open.len() > first).then_some(first)
     }
 
     fn exempt(&mut self, cx: &mut Context, clause: &Clause, object: Node) {
-        if clause.applies_to(cx.minor(), cx.object.kind)
+        if clause.holds_for(cx.object.kind)
             && meets_condition(cx, clause, object)
             && let Some(value) = object.at(clause.path)
         {
@@ -141,31 +143,29 @@ impl<'d> TypedValues<'d> {
 }
 
 pub(super) fn check_clauses(cx: &mut Context, clauses: &[Clause], object: Node) {
-    let (minor, kind) = (cx.minor(), cx.object.kind);
-    for_each_triggered(clauses, key_bits(object), |clause| {
-        if clause.applies_to(minor, kind) {
-            check_clause(cx, clause, object);
-        }
-    });
+    let (minor, keys) = (cx.minor(), object.key_bits());
+    for_each_chosen(
+        clauses,
+        |clause| clause.may_concern(minor, keys),
+        |clause| check_clause(cx, clause, object),
+    );
 }
 
-/// Visits the clauses that may concern an object with these keys. Most do not, and marking the others
-/// first spares a branch on each that the processor could not predict.
+/// Most clauses are not chosen, and marking the others first spares a branch on each that the processor
+/// could not predict.
 #[inline]
-pub(super) fn for_each_triggered<'c>(clauses: &'c [Clause], keys: u64, mut visit: impl FnMut(&'c Clause)) {
+pub(super) fn for_each_chosen<'c>(
+    clauses: &'c [Clause],
+    is_chosen: impl Fn(&Clause) -> bool,
+    mut visit: impl FnMut(&'c Clause),
+) {
     for run in clauses.chunks(u64::BITS as usize) {
-        let mut marks =
-            run.iter().rfold(0u64, |marks, clause| marks << 1 | u64::from(clause.trigger & keys != 0));
+        let mut marks = run.iter().rfold(0u64, |marks, clause| marks << 1 | u64::from(is_chosen(clause)));
         while marks != 0 {
             visit(&run[marks.trailing_zeros() as usize]);
             marks &= marks - 1;
         }
     }
-}
-
-/// Never 0, so that a clause which always runs does so for an empty object too.
-fn key_bits(object: Node) -> u64 {
-    object.key_bits() | 1
 }
 
 fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
@@ -177,7 +177,10 @@ fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
     let value = value.filter(|&value| !clause.zero_is_unset || !is_zero(value));
     let is_lacking =
         value.is_none_or(|value| value.is_list() && value.items().len() == 0) && requires(clause.demands);
-    if (value.is_none() && !is_lacking) || !meets_condition(cx, clause, object) {
+    if (value.is_none() && !is_lacking)
+        || !clause.holds_for(cx.object.kind)
+        || !meets_condition(cx, clause, object)
+    {
         return;
     }
     let outer = (cx.ceiling, cx.caveat, cx.cause);
@@ -248,8 +251,8 @@ mod tests {
                 found.entry(key).or_insert_with(|| (false, owner.into())).0 |=
                     schema_at(within, path).is_some();
             }
-            for inner in clause.demands.iter().flat_map(demands::inner_clauses) {
-                look_up(found, inner, value, owner);
+            for demand in clause.demands {
+                demands::for_each_inner(demand, &mut |inner| look_up(found, inner, value, owner));
             }
         }
     }

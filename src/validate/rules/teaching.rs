@@ -1,7 +1,7 @@
 //! Puts the rules on a field into words, from the same definitions that the checker runs.
 
-use super::demands::{condition_of, inner_clauses, members};
-use super::engine::{clauses_of, for_each_triggered};
+use super::demands::{condition_of, for_each_inner, members};
+use super::engine::{clauses_of, for_each_chosen};
 use super::vocabulary::*;
 use crate::schema::{Field, Release, Schema, Type};
 
@@ -79,10 +79,11 @@ impl Teacher<'_> {
 
     /// `below` leads from the object that `clauses` are about to the field in question.
     fn read(&mut self, clauses: &'static [Clause], below: &[Field]) {
-        let next = below.first().map_or(u64::MAX, |field| key_bit(field.name.as_bytes()));
-        for_each_triggered(clauses, next, |clause| {
+        let (minor, next) = (self.minor, below.first().map_or(0, |field| key_bit(field.name.as_bytes())));
+        let may_lead_there = |clause: &Clause| (clause.subject & !next == 0) & clause.holds_in(minor);
+        for_each_chosen(clauses, may_lead_there, |clause| {
             let Some(rest) = after_path(below, clause.path) else { return };
-            if !clause.applies_to(self.minor, self.kind) {
+            if !clause.holds_for(self.kind) {
                 return;
             }
             self.around.push(clause);
@@ -90,7 +91,7 @@ impl Teacher<'_> {
                 if rest.is_empty() || matches!(rest, [field] if members(demand).contains(&field.name)) {
                     self.add(demand);
                 }
-                inner_clauses(demand).into_iter().for_each(|inner| self.read(inner, rest));
+                for_each_inner(demand, &mut |inner| self.read(inner, rest));
             }
             self.around.pop();
         });

@@ -90,8 +90,10 @@ pub struct Clause {
     /// A field, a dotted path of fields, or empty for the object itself.
     pub(super) path: &'static str,
     pub(super) is_nested: bool,
-    /// The [`key_bit`] of the path's first step, or every bit if the clause must run when that is unset.
-    pub(super) trigger: u64,
+    /// The [`key_bit`] of the path's first step, or none for the object itself.
+    pub(super) subject: u64,
+    /// The bits of the keys without which the clause can find nothing.
+    pub(super) needs: u64,
     pub(super) demands: &'static [Demand],
     pub(super) zero_is_unset: bool,
     /// The first minor release that it applies to, and the first that it no longer does.
@@ -118,10 +120,18 @@ pub(super) enum Kinds {
 
 /// A field that is a plain Go value: to the server, `""`, 0 and `false` are the same as leaving it out.
 pub const fn field(path: &'static str, demands: &'static [Demand]) -> Clause {
+    let subject = if path.is_empty() { 0 } else { key_bit(first_step(path)) };
     Clause {
         path,
         is_nested: first_step(path).len() < path.len(),
-        trigger: if path.is_empty() || requires(demands) { u64::MAX } else { key_bit(first_step(path)) },
+        subject,
+        needs: if requires(demands) {
+            0
+        } else if only_teach(demands) {
+            u64::MAX
+        } else {
+            subject
+        },
         demands,
         zero_is_unset: true,
         releases: (0, u16::MAX),
@@ -154,6 +164,20 @@ pub(super) const fn requires(demands: &[Demand]) -> bool {
     match demands {
         [] => false,
         [first, rest @ ..] => matches!(first, Required) || requires(rest),
+    }
+}
+
+const fn only_teach(demands: &[Demand]) -> bool {
+    match demands {
+        [] => true,
+        [first, rest @ ..] => matches!(first, DefaultsTo(_) | Note(_)) && only_teach(rest),
+    }
+}
+
+const fn includes_unset(values: &[&str]) -> bool {
+    match values {
+        [] => false,
+        [first, rest @ ..] => first.is_empty() || includes_unset(rest),
     }
 }
 
@@ -196,12 +220,22 @@ impl Clause {
     /// Only when the scalar at `path` is one of `values`. `""` stands for unset; booleans are `true` and `false`.
     /// A value that ends in `…` stands for anything that starts like it.
     pub const fn when(self, path: &'static str, values: &'static [&'static str]) -> Self {
-        Self { condition: Some(Condition { path, values, is_negated: false }), ..self }
+        self.on(Condition { path, values, is_negated: false })
     }
 
     /// The opposite of [`Clause::when`]. `unless(path, &[""])` means "when it is set", also for a collection.
     pub const fn unless(self, path: &'static str, values: &'static [&'static str]) -> Self {
-        Self { condition: Some(Condition { path, values, is_negated: true }), ..self }
+        self.on(Condition { path, values, is_negated: true })
+    }
+
+    const fn on(self, condition: Condition) -> Self {
+        assert!(
+            self.condition.is_none(),
+            "a clause has one condition; put a second on a clause inside `Fields`"
+        );
+        let holds_when_unset = includes_unset(condition.values) != condition.is_negated;
+        let needs = if holds_when_unset { 0 } else { key_bit(first_step(condition.path)) };
+        Self { condition: Some(condition), needs: self.needs | needs, ..self }
     }
 
     /// Only within objects of these kinds.
@@ -226,16 +260,26 @@ impl Clause {
         }
     }
 
+    /// Whether it can find anything in an object with these key bits. This has no branch to mispredict.
     #[inline]
-    pub(super) fn applies_to(&self, minor: u16, kind: &str) -> bool {
+    pub(super) fn may_concern(&self, minor: u16, keys: u64) -> bool {
+        (self.needs & !keys == 0) & self.holds_in(minor)
+    }
+
+    #[inline]
+    pub(super) fn holds_in(&self, minor: u16) -> bool {
+        (self.releases.0 <= minor) & (minor < self.releases.1)
+    }
+
+    #[inline]
+    pub(super) fn holds_for(&self, kind: &str) -> bool {
         let is_among =
             |kinds: &[&str]| kinds.iter().any(|other| same_bytes(other.as_bytes(), kind.as_bytes()));
-        (self.releases.0..self.releases.1).contains(&minor)
-            && match self.kinds {
-                Kinds::Except([]) => true,
-                Kinds::Only(kinds) => is_among(kinds),
-                Kinds::Except(kinds) => !is_among(kinds),
-            }
+        match self.kinds {
+            Kinds::Except([]) => true,
+            Kinds::Only(kinds) => is_among(kinds),
+            Kinds::Except(kinds) => !is_among(kinds),
+        }
     }
 }
 
