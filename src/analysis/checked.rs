@@ -1,11 +1,14 @@
 //! A text that stays parsed and checked while it is edited.
 
 mod calm;
+mod lag;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Offers, Outcome, Skip, Terms, node_at};
+pub use self::calm::Shown;
+pub use self::lag::LONG_TEXT;
+use super::{Outcome, Skip, Terms, node_at};
 use crate::parallel;
 use crate::schema::import::crd;
 use crate::schema::{Catalog, Kind, Precedence};
@@ -30,6 +33,7 @@ pub struct Checked {
     related: Vec<(usize, usize)>,
     errors: usize,
     revision: u64,
+    is_behind: bool,
 }
 
 struct Part {
@@ -110,6 +114,7 @@ impl Checked {
             related: Vec::new(),
             errors: 0,
             revision: 0,
+            is_behind: false,
         };
         checked.gather_kinds();
         checked.check_stale_parts();
@@ -140,17 +145,22 @@ impl Checked {
     }
 
     /// Applies edits whose spans all refer to the present text, and reads and checks again only the
-    /// documents from the first edit to the last. Gives `false`, and changes nothing, if they overlap.
+    /// documents from the first edit to the last. If those are long, it falls [behind](Checked::is_behind)
+    /// instead. Gives `false`, and changes nothing, if the edits overlap.
     pub fn apply(&mut self, edits: &[Edit]) -> bool {
-        let Some(touched) = edits.iter().map(|edit| edit.span).reduce(Span::cover) else { return true };
-        let Some(text) = apply_edits(&self.text, edits) else { return false };
+        let Some(edit) = Edit::joined(&self.text, edits) else { return edits.is_empty() };
+        let Some(text) = apply_edits(&self.text, [&edit]) else { return false };
         let growth = text.len() as isize - self.text.len() as isize;
         let chunks = yaml::split(&text);
-        let (head, tail) = self.untouched_parts(&chunks, touched, growth);
-        let fresh = read_parts(&text, &chunks[head..chunks.len() - tail], &self.base);
-        let mut changed: Vec<Arc<Kind>> = fresh.iter().flat_map(|part| part.defines.clone()).collect();
-        let replaced = head..self.parts.len() - tail;
+        let (head, tail) = self.untouched_parts(&chunks, edit.span, growth);
+        let (replaced, touched) = (head..self.parts.len() - tail, &chunks[head..chunks.len() - tail]);
         self.parts[replaced.end..].iter_mut().for_each(|part| part.shift(growth));
+        if touched.iter().map(|chunk| chunk.span.len()).sum::<usize>() > LONG_TEXT {
+            self.fall_behind(text, &edit, replaced, touched);
+            return true;
+        }
+        let fresh = read_parts(&text, touched, &self.base);
+        let mut changed: Vec<Arc<Kind>> = fresh.iter().flat_map(|part| part.defines.clone()).collect();
         changed.extend(self.parts.splice(replaced, fresh).flat_map(|part| part.defines));
         (self.lines, self.text) = (LineIndex::new(&text), text);
         if !changed.is_empty() {
@@ -162,19 +172,9 @@ impl Checked {
         true
     }
 
-    /// Checks everything again, against other kinds or another release.
-    pub fn set_catalog(&mut self, catalog: Catalog) {
-        for part in &mut self.parts {
-            (part.defines, part.findings) = (kinds_defined(&self.text, part.chunk, &catalog), None);
-        }
-        self.base = catalog;
-        self.gather_kinds();
-        self.check_stale_parts();
-    }
-
-    /// Takes what the other files of its folder offer, which counts from the next check.
-    pub fn set_neighbours(&mut self, neighbours: Option<Arc<Offers>>) {
-        self.terms.neighbours = neighbours;
+    /// These count from the next check.
+    pub fn terms_mut(&mut self) -> &mut Terms {
+        &mut self.terms
     }
 
     /// Why `check` would skip the text, in which case it has no problems.

@@ -1,6 +1,6 @@
 //! Where lines start as one types YAML: after Enter, after a dash, and when going back out.
 
-use super::complete::type_after;
+use super::complete::{Excerpt, type_after};
 use crate::schema::{Catalog, Type};
 use crate::text::{Edit, Span, line_around, newline_at};
 use crate::yaml::Indentation;
@@ -66,8 +66,14 @@ fn is_in_text(text: &str, offset: usize, margin: usize) -> bool {
     enclosing(text, offset).any(|line| line.opens_text() && own_column(line) < margin)
 }
 
-/// What Enter does at `offset` in the document at `document`. The cursor goes to the end of the new text.
-pub fn break_line(text: &str, document: Span, offset: usize, catalog: &Catalog, habits: Indentation) -> Edit {
+/// What Enter does at `offset`, which is in `excerpt`. The cursor goes to the end of the new text.
+pub fn break_line(
+    text: &str,
+    excerpt: &Excerpt,
+    offset: usize,
+    catalog: &Catalog,
+    habits: Indentation,
+) -> Edit {
     let whole = line_around(text, offset);
     let (before, after) =
         (Span::new(whole.start(), offset).of(text), Span::new(offset, whole.end()).of(text));
@@ -90,7 +96,7 @@ pub fn break_line(text: &str, document: Span, offset: usize, catalog: &Catalog, 
             Some(child) => (Some(child.margin), child.is_item()),
             None => {
                 let colon_end = whole.start() + line.column + line.content.len();
-                (None, type_after(text, document, colon_end, catalog) == Some(Type::Array))
+                (None, type_after(text, excerpt, colon_end, catalog) == Some(Type::Array))
             }
         }
     };

@@ -24,8 +24,8 @@ mod silencing;
 mod target;
 
 pub use between::{Facts, Offers};
-pub use checked::Checked;
-pub use complete::{Completion, complete, word_at};
+pub use checked::{Checked, LONG_TEXT, Shown};
+pub use complete::{Completion, Excerpt, complete, word_at};
 pub use describe::{AllowedValue, Describer, Description, describe, is_required};
 pub use diagnose::{Checker, Outcome, Policy, Terms, diagnose};
 pub use diff::{Change, Diff, FieldChange, KindChange, TypeChanges, diff};

@@ -44,7 +44,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     match inputs.as_slice() {
         [] if fields.is_empty() && !io::stdin().is_terminal() => open_piped(&mut app)?,
         [] => {}
-        [input] if !input.is_dir() => _ = app.show_manifest(read(&app, input)?),
+        [input] if !input.is_dir() => app.show_manifest(read(&app, input)?),
         several => {
             if let Some(absent) = several.iter().find(|input| **input != Path::new("-") && !input.exists()) {
                 bail!("there is no file or folder {}", absent.display());

@@ -12,6 +12,7 @@ use super::follow::Marks;
 use super::keymap::{self, Action, Scope};
 use super::layout::Layout;
 use super::overlay::{Flow, Input, Overlay};
+use super::recheck::Recheck;
 use super::tree::Tree;
 use super::{Effect, Event, Manifest, pickers};
 use crate::analysis::Policy;
@@ -43,6 +44,7 @@ pub struct App {
     pub(super) is_zoomed: bool,
     pub(super) detail: Detail,
     pub(super) marks: Marks,
+    pub(super) recheck: Recheck,
     pub(super) searches: pickers::Searches,
     /// The last is on top.
     pub(super) overlays: Vec<Box<dyn Overlay>>,
@@ -73,6 +75,7 @@ impl App {
             is_zoomed: false,
             detail: Detail::default(),
             marks: Marks::default(),
+            recheck: Recheck::default(),
             searches: pickers::Searches::default(),
             overlays: Vec::new(),
             status: None,
@@ -116,6 +119,7 @@ impl App {
     /// Offers input to each overlay from the top, and then to the panes. Each reads it in its own scopes.
     fn dispatch<'e>(&mut self, read: impl Fn(&[Scope]) -> Input<'e>) {
         self.status = None;
+        self.recheck.then.clear();
         for level in (0..self.overlays.len()).rev() {
             let Some(overlay) = self.overlays.get(level) else { return };
             let input = read(overlay.scopes());
@@ -145,6 +149,7 @@ impl App {
     fn settle(&mut self) {
         self.settle_editing();
         self.settle_folder();
+        self.settle_recheck();
         let layout = Layout::of(self);
         if let Some(manifest) = &mut self.manifest {
             manifest.settle(layout.manifest);

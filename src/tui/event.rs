@@ -70,6 +70,11 @@ impl Effect {
         Self::Background(Box::new(job))
     }
 
+    /// Frees what is large on another thread.
+    pub fn discard(value: impl Send + 'static) -> Self {
+        Self::background(move |_| drop(value))
+    }
+
     pub fn hand_over(job: impl FnOnce(Post) + Send + 'static) -> Self {
         Self::HandOver(Box::new(job))
     }

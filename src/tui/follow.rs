@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::manifest::Ghost;
 use super::tree::Tree;
-use super::{App, Manifest, Pane};
+use super::{App, Effect, Manifest, Pane};
 use crate::analysis::{Placement, Target, content_start, field_path, node_at, place_of};
 use crate::schema::{Kind, Type};
 use crate::validate::{Severity, kind_for};
@@ -22,12 +22,14 @@ pub(super) struct Marks {
 }
 
 impl App {
-    /// Shows a manifest, and gives back the one that was open.
-    pub fn show_manifest(&mut self, manifest: Manifest) -> Option<Manifest> {
-        let previous = self.manifest.replace(manifest);
+    /// Shows a manifest in place of the one that was open.
+    pub fn show_manifest(&mut self, manifest: Manifest) {
+        if let Some(previous) = self.manifest.replace(manifest) {
+            self.request(Effect::discard(previous));
+        }
+        self.recheck.forget();
         (self.focus, self.marks) = (Pane::Manifest, Marks::default());
         self.follow_cursor();
-        previous
     }
 
     /// Selects a field in the tree, and shows it in the manifest if that has an object of its kind.

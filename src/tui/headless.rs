@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::event::Message;
+use super::event::{Job, Message};
 use super::{App, Effect, Event, Key, Post, canvas};
 
 pub struct Headless {
@@ -68,6 +68,15 @@ impl Headless {
             self.finish_turn();
         }
         self
+    }
+
+    /// Runs one job and its answers, and gives the effects of those without starting them.
+    pub fn answer(&mut self, job: Job) -> Vec<Effect> {
+        let (sender, answers) = channel();
+        job(Post(sender));
+        let update =
+            |message| if let Message::Event(event) = message { self.app.update(event) } else { Vec::new() };
+        answers.try_iter().flat_map(update).collect()
     }
 
     /// The frame as text, with no spaces at the ends of its rows.

@@ -18,6 +18,7 @@ pub enum Scope {
     Prompt,
     Line,
     Question,
+    Waiting,
     Reading,
     Always,
 }
@@ -35,6 +36,7 @@ const SECTIONS: &[(Scope, &str)] = &[
     (Scope::Prompt, "At a prompt"),
     (Scope::Line, "Typing a search or a name"),
     (Scope::Question, "At a question"),
+    (Scope::Waiting, "While a long file is being opened"),
     (Scope::Reading, "In the help and other long texts"),
     (Scope::Always, "At any time"),
 ];
@@ -252,6 +254,7 @@ pub const BINDINGS: &[Binding] = {
     bind(Question, "y Y", "Yes", Accept).hint("yes"),
     bind(Question, "n N", "No", Decline).hint("no"),
     bind(Question, "Esc", "Cancel", Cancel).hint("cancel"),
+    bind(Waiting, "Esc", "Cancel", Cancel).hint("cancel"),
 
     bind(Reading, "j", "Scroll down", Move(Rows(1))).hint("scroll"),
     bind(Reading, "k", "Scroll up", Move(Rows(-1))).hint("scroll"),

@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::tree::Tree;
 use super::{App, Effect, Manifest, Mouse, MouseAction, Pane, folder, pickers};
 use crate::analysis::api_versions;
-use crate::schema::{Catalog, Kind, Release};
+use crate::schema::{Kind, Release};
 use crate::text::words::{inert, quoted};
 use crate::text::{Span, line_around};
 
@@ -206,12 +206,9 @@ impl App {
         }));
     }
 
-    pub fn set_catalog(&mut self, catalog: Catalog) {
-        let release = format!("Kubernetes {}", catalog.release());
-        if let Some(manifest) = &mut self.manifest {
-            manifest.checked.set_catalog(catalog.clone());
-        }
-        self.base_catalog = catalog;
+    /// Shows the selected field as the present kinds have it.
+    pub(super) fn follow_catalog(&mut self) {
+        let release = format!("Kubernetes {}", self.catalog().release());
         match self.target().filter(|_| self.focus != Pane::Manifest) {
             Some(target) => self.switch_kind(target.carried_to(self.catalog()).kind, &release),
             None => self.follow_cursor(),

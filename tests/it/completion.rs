@@ -1,16 +1,16 @@
 //! Completion and indentation, on tiny texts with `▮` for the cursor.
 
-use kubescry::analysis::{Completion, break_line, complete, outer_column, place_dash};
+use kubescry::analysis::{Completion, Excerpt, break_line, complete, outer_column, place_dash};
 use kubescry::schema::Catalog;
 use kubescry::text::{Edit, apply_edits};
 use kubescry::yaml::{self, Indentation};
 
 use crate::support::{bundled, pod};
 
-fn at_cursor<T>(marked: &str, ask: impl Fn(&str, kubescry::text::Span, usize, &Catalog) -> T) -> (String, T) {
+fn at_cursor<T>(marked: &str, ask: impl Fn(&str, &Excerpt, usize, &Catalog) -> T) -> (String, T) {
     let (offset, text) = (marked.find('▮').unwrap(), marked.replace('▮', ""));
     let chunk = yaml::split(&text).into_iter().rfind(|chunk| chunk.span.touches(offset)).unwrap();
-    let answer = ask(&text, chunk.span, offset, &bundled("1.34"));
+    let answer = ask(&text, &chunk.span.into(), offset, &bundled("1.34"));
     (text, answer)
 }
 
@@ -82,7 +82,7 @@ fn comments_and_text_get_no_offers() {
     assert_eq!(labels(&pod("hostname: |\n  rest▮")), [""; 0]);
 }
 
-fn after(marked: &str, key: impl Fn(&str, kubescry::text::Span, usize, &Catalog) -> Edit) -> String {
+fn after(marked: &str, key: impl Fn(&str, &Excerpt, usize, &Catalog) -> Edit) -> String {
     let (text, mut edit) = at_cursor(marked, key);
     edit.text.push('▮');
     apply_edits(&text, [&edit]).unwrap()
@@ -101,8 +101,8 @@ fn enter_goes_where_the_next_line_belongs() {
         ("hostname: |\n  - a:▮", "hostname: |\n  - a:\n  ▮"),
     ];
     for (before, expected) in cases {
-        let enter = |text: &str, span, at, catalog: &Catalog| {
-            break_line(text, span, at, catalog, Indentation::default())
+        let enter = |text: &str, excerpt: &Excerpt, at, catalog: &Catalog| {
+            break_line(text, excerpt, at, catalog, Indentation::default())
         };
         assert_eq!(after(&pod(before), enter), pod(expected));
     }
@@ -110,8 +110,9 @@ fn enter_goes_where_the_next_line_belongs() {
 
 #[test]
 fn a_typed_dash_finds_its_list() {
-    let typing =
-        |c| move |text: &str, _, at, _: &Catalog| place_dash(text, at, c).unwrap_or(Edit::insert(at, c));
+    let typing = |c| {
+        move |text: &str, _: &Excerpt, at, _: &Catalog| place_dash(text, at, c).unwrap_or(Edit::insert(at, c))
+    };
     assert_eq!(after("a:\n  - b: 1\n    -▮", typing(' ')), "a:\n  - b: 1\n  - ▮");
     assert_eq!(after("a:\n  - b:\n    -▮", typing(' ')), "a:\n  - b:\n    - ▮");
     assert_eq!(after("a:\n  - -▮", typing(' ')), "a:\n  - ▮");

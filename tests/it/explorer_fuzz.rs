@@ -23,7 +23,7 @@ fn random_size(rng: &mut Rng) -> Event {
     Event::Resize(rng.u16(..widest), rng.u16(..tallest))
 }
 
-fn random_event(rng: &mut Rng, keys: &[&str]) -> Event {
+pub fn random_event(rng: &mut Rng, keys: &[&str]) -> Event {
     let at = Position::new(rng.u16(..100), rng.u16(..30));
     match rng.u8(..40) {
         0 => random_size(rng),
@@ -37,7 +37,7 @@ fn random_event(rng: &mut Rng, keys: &[&str]) -> Event {
 }
 
 /// Quitting and opening lead to a prompt for a name, where Enter would write a file. A small screen hides it.
-fn send_without_saving(explorer: &mut Headless, event: Event) {
+pub fn send_without_saving(explorer: &mut Headless, event: Event) {
     explorer.send(event);
     explorer.app.with_overlay(|_: &mut Prompt, _| Flow::Close);
 }
@@ -66,8 +66,7 @@ fn random_keys_at_random_sizes_never_panic_or_draw_a_control_character() {
     }
 }
 
-#[test]
-fn after_random_typing_every_problem_is_shown_and_all_of_it_can_be_undone() {
+pub fn typing_keys() -> Vec<&'static str> {
     let is_editing = |scope| matches!(scope, Scope::Editing | Scope::Typing | Scope::Completing);
     let bound = BINDINGS
         .iter()
@@ -77,6 +76,24 @@ fn after_random_typing_every_problem_is_shown_and_all_of_it_can_be_undone() {
         "i i i i ] f a Tab Enter Enter Space Space : : - - n m s é 日 \u{301} \" { [ # | *".split(' ');
     let mut keys: Vec<&str> = bound.chain(typed.clone()).chain(typed).collect();
     keys.retain(|key| !LEAVE_THE_EXPLORER.contains(key) && *key != "Ctrl-c");
+    keys
+}
+
+pub fn assert_checked_and_undoable(explorer: &mut Headless, original: &str, seed: u64) {
+    explorer.wait_for_jobs().press("Esc Esc Esc Esc");
+    let checked = &explorer.app.manifest.as_ref().unwrap().checked;
+    let anew = Checked::new(checked.text().into(), checked.catalog().clone());
+    let places =
+        |checked: &Checked| checked.problems().map(|found| (found.span, found.rule)).collect::<Vec<_>>();
+    assert_eq!(places(checked), places(&anew), "seed {seed}");
+    explorer.press(&"u ".repeat(150));
+    let manifest = explorer.app.manifest.as_ref().unwrap();
+    assert!(manifest.text() == original && !manifest.is_modified(), "seed {seed}");
+}
+
+#[test]
+fn after_random_typing_every_problem_is_shown_and_all_of_it_can_be_undone() {
+    let keys = typing_keys();
     for seed in 0..cases(24) as u64 {
         let mut rng = Rng::with_seed(seed);
         let original = [include_str!("../../assets/broken.yaml"), AWKWARD, GARDENS, ""][seed as usize % 4];
@@ -84,15 +101,7 @@ fn after_random_typing_every_problem_is_shown_and_all_of_it_can_be_undone() {
         for _ in 0..150 {
             send_without_saving(&mut explorer, random_event(&mut rng, &keys));
         }
-        explorer.wait_for_jobs().press("Esc Esc Esc Esc");
-        let checked = &explorer.app.manifest.as_ref().unwrap().checked;
-        let anew = Checked::new(checked.text().into(), checked.catalog().clone());
-        let places =
-            |checked: &Checked| checked.problems().map(|found| (found.span, found.rule)).collect::<Vec<_>>();
-        assert_eq!(places(checked), places(&anew), "seed {seed}:\n{}", checked.text());
-        explorer.press(&"u ".repeat(150));
-        let manifest = explorer.app.manifest.as_ref().unwrap();
-        assert!(manifest.text() == original && !manifest.is_modified(), "seed {seed}:\n{}", manifest.text());
+        assert_checked_and_undoable(&mut explorer, original, seed);
     }
 }
 

@@ -21,6 +21,7 @@ mod history_views;
 mod keys_page;
 mod leniency;
 mod limits;
+mod long_texts;
 mod migrate;
 mod parsers;
 mod pod_rules;

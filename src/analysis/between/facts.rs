@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use crate::analysis::excuses::is_encrypted;
 use crate::analysis::silencing::Silenced;
 use crate::schema::group_and_version;
-use crate::text::Span;
+use crate::text::{Edit, Span};
 use crate::validate::{Place, Rule};
 use crate::yaml::{Node, Object};
 
@@ -82,6 +82,11 @@ impl Facts {
     /// Follows an edit made earlier in the text.
     pub fn shift(&mut self, by: isize) {
         self.0.iter_mut().for_each(|fact| fact.span = fact.span.shifted(by));
+    }
+
+    /// Follows an edit made anywhere.
+    pub fn follow(&mut self, edit: &Edit) {
+        self.0.iter_mut().for_each(|fact| fact.span = edit.moved(fact.span));
     }
 
     /// Keeps what bears on other files: only ports are followed across them.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Checked, Part, object_ids};
+use super::{Checked, LONG_TEXT, Part, object_ids};
 use crate::text::{Edit, line_around};
 use crate::validate::{Diagnostic, Findings, Rule};
 use crate::yaml::Document;
@@ -67,6 +67,10 @@ impl Checked {
     /// Shows all that was held back in the document at `offset`.
     pub fn release(&mut self, offset: usize) {
         let at = self.part_at(offset);
+        if self.parts[at].chunk.span.len() > LONG_TEXT {
+            self.is_behind = true;
+            return;
+        }
         self.parts[at] = Part::read(&self.text, self.parts[at].chunk, &self.base);
         self.check_stale_parts();
     }

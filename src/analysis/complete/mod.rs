@@ -26,14 +26,32 @@ pub struct Completion {
     pub edits: Vec<Edit>,
 }
 
-/// What fits at `offset`, which is in the document at `document`, best first.
-pub fn complete(text: &str, document: Span, offset: usize, catalog: &Catalog) -> Vec<Completion> {
+/// A part of a text that reads as one document once `lead` is put before it.
+pub struct Excerpt {
+    pub(super) lead: String,
+    pub(super) span: Span,
+}
+
+impl From<Span> for Excerpt {
+    fn from(span: Span) -> Self {
+        Self { lead: String::new(), span }
+    }
+}
+
+impl Excerpt {
+    /// The document, and what to add to an offset in `text` to have its place there.
+    fn document(&self, text: &str) -> (String, isize) {
+        ([&self.lead, self.span.of(text)].concat(), self.lead.len() as isize - self.span.start() as isize)
+    }
+}
+
+/// What fits at `offset`, which is in `excerpt`, best first.
+pub fn complete(text: &str, excerpt: &Excerpt, offset: usize, catalog: &Catalog) -> Vec<Completion> {
     let word = word_at(text, offset);
     let typed = Span::new(word.start(), offset).of(text).to_lowercase();
-    let to_local = -(document.start() as isize);
-    let Some(probe) = Probe::new(document.of(text), word.shifted(to_local)) else { return Vec::new() };
-    let request =
-        offers::Request { source: document.of(text), word: word.shifted(to_local), probe: &probe, catalog };
+    let (source, to_local) = excerpt.document(text);
+    let Some(probe) = Probe::new(&source, word.shifted(to_local)) else { return Vec::new() };
+    let request = offers::Request { source: &source, word: word.shifted(to_local), probe: &probe, catalog };
     let mut ranked: Vec<_> = (request.offers().into_iter())
         .filter_map(|offer| {
             Some(((likeness(&typed, &offer.label)?, !offer.is_required, offer.is_unusual), offer))
@@ -48,9 +66,10 @@ pub fn complete(text: &str, document: Span, offset: usize, catalog: &Catalog) ->
 }
 
 /// The type of the value that would follow a key's colon, which ends at `offset`.
-pub(super) fn type_after(text: &str, document: Span, offset: usize, catalog: &Catalog) -> Option<Type> {
-    let local = offset.checked_sub(document.start())?;
-    let source = format!("{} {}", document.of(text).get(..local)?, document.of(text).get(local..)?);
+pub(super) fn type_after(text: &str, excerpt: &Excerpt, offset: usize, catalog: &Catalog) -> Option<Type> {
+    let (source, to_local) = excerpt.document(text);
+    let local = offset.checked_add_signed(to_local)?;
+    let source = format!("{} {}", source.get(..local)?, source.get(local..)?);
     let probe = Probe::new(&source, Span::empty(local + 1))?;
     offers::Request { source: &source, word: Span::empty(local + 1), probe: &probe, catalog }.expected_type()
 }

@@ -49,6 +49,10 @@ impl App {
     }
 
     pub fn apply_fix(&mut self) {
+        self.once_checked(Self::apply_current_fix);
+    }
+
+    fn apply_current_fix(&mut self) {
         let Some(manifest) = &mut self.manifest else { return self.say(NO_MANIFEST) };
         let Some((rule, fix)) = manifest.fixable().and_then(|found| Some((found.rule, found.fix.clone()?)))
         else {
@@ -57,24 +61,33 @@ impl App {
         let Some(edit) = Edit::joined(manifest.text(), &fix.edits).filter(|_| rule == Rule::MissingField)
         else {
             self.edit(&fix.edits);
-            return self.say(format!("fixed: {} · `u` undoes", fix.title));
+            return self.say_edited(&format!("fixed: {}", fix.title), false);
         };
         manifest.draft.undo.close();
         manifest.change(&edit);
-        let mut added = edit.written();
+        self.once_checked(move |app| app.fill_in(edit.written(), fix.title));
+    }
+
+    /// Gives a sample value to the field that a fix has just added, in the same step of the history.
+    fn fill_in(&mut self, mut added: Span, title: String) {
+        let Some(manifest) = &mut self.manifest else { return };
         let filling = manifest.filling(added);
         if let Some(filling) = &filling {
             manifest.change(filling);
             added = Span::new(added.start(), filling.written().end());
         }
         manifest.draft.undo.close();
-        let is_sample = filling.is_some() && manifest.mark_sample(added);
-        self.follow_cursor();
-        self.say(format!(
-            "fixed: {}{} · `u` undoes",
-            fix.title,
-            if is_sample { " · `i` changes the sample value" } else { "" }
-        ));
+        self.once_checked(move |app| {
+            let is_sample =
+                filling.is_some() && app.manifest.as_mut().is_some_and(|open| open.mark_sample(added));
+            app.follow_cursor();
+            app.say_edited(&format!("fixed: {title}"), is_sample);
+        });
+    }
+
+    fn say_edited(&mut self, what: &str, is_sample: bool) {
+        let hint = if is_sample { " · `i` changes the sample value" } else { "" };
+        self.say(format!("{what}{hint} · `u` undoes"));
     }
 
     /// A fix is made only where the user can see it, so this goes there first.
@@ -99,6 +112,10 @@ impl App {
 
     /// Adds the field that is selected in the tree, or an item if it is a list that is set.
     pub fn add_field(&mut self) {
+        self.once_checked(Self::add_selected_field);
+    }
+
+    fn add_selected_field(&mut self) {
         let Some(target) = self.target() else {
             return self.say("pick a kind with `:`, then a field to add");
         };
@@ -127,16 +144,13 @@ impl App {
         let Some((edit, manifest)) = edit.zip(self.manifest.as_mut()) else { return };
         manifest.step(&edit);
         manifest.anchor = edit.written().end();
-        // The field itself may lie deep in what its parents brought with them.
-        let own = self
-            .tree_object()
-            .and_then(|object| self.placement(object, &target))
-            .map(|place| place.node.entry_span());
-        let added = Span::new(own.map_or(0, Span::start).max(edit.span.start()), edit.written().end());
-        let is_sample = self.manifest.as_mut().is_some_and(|manifest| manifest.mark_sample(added));
-        self.say(format!(
-            "added {what}{} · `u` undoes",
-            if is_sample { " · `i` changes the sample value" } else { "" }
-        ));
+        self.once_checked(move |app| {
+            // The field itself may lie deep in what its parents brought with them.
+            let own = app.tree_object().and_then(|object| app.placement(object, &target));
+            let start = own.map_or(0, |place| place.node.entry_span().start());
+            let added = Span::new(start.max(edit.span.start()), edit.written().end());
+            let is_sample = app.manifest.as_mut().is_some_and(|manifest| manifest.mark_sample(added));
+            app.say_edited(&format!("added {what}"), is_sample);
+        });
     }
 }

@@ -56,8 +56,10 @@ impl App {
         self.start_typing();
         self.paste(text);
         self.back_out_of_typing();
-        let first = self.manifest.as_ref().and_then(|manifest| manifest.checked.problems().next());
-        self.jump_to(first.map_or(0, |problem| problem.span.start()));
+        self.once_checked(|app| {
+            let first = app.manifest.as_ref().and_then(|manifest| manifest.checked.problems().next());
+            app.jump_to(first.map_or(0, |problem| problem.span.start()));
+        });
     }
 
     /// Copies the selection, or else the line.

@@ -1,6 +1,7 @@
 //! Follows the file as other programs change it.
 
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::Conflict;
@@ -91,20 +92,26 @@ impl App {
         let hint = if manifest.is_modified() { " · `u` brings your edits back" } else { "" };
         manifest.step(&edit);
         manifest.adopt(contents);
-        let checked = &manifest.checked;
-        // Beside another editor, what the last save broke is what the user wants to see.
-        let broken = changes
-            .written()
-            .find_map(|lines| {
-                checked.problems_in(checked.line(*lines.start()).cover(checked.line(*lines.end()))).next()
-            })
-            .filter(|_| manifest.draft.typing.is_none())
-            .map(|problem| checked.problem(problem).span.start());
-        manifest
-            .set_cursor(broken.unwrap_or_else(|| manifest.offset_at(manifest.checked.line(line), column)));
-        self.follow_cursor();
+        manifest.set_cursor(manifest.offset_at(manifest.checked.line(line), column));
+        let written: Vec<_> = changes.written().collect();
+        // What a key left to do was about the text that has gone.
+        self.recheck.then.clear();
+        self.once_checked(move |app| app.show_what_broke(&written));
         self.note_folder_changed();
         self.say(format!("reloaded{hint}"));
+    }
+
+    /// Beside another editor, what the last save broke is what the user wants to see.
+    fn show_what_broke(&mut self, written: &[RangeInclusive<usize>]) {
+        let Some(manifest) = &mut self.manifest else { return };
+        let checked = &manifest.checked;
+        let first_in = |lines: &RangeInclusive<usize>| {
+            checked.problems_in(checked.line(*lines.start()).cover(checked.line(*lines.end()))).next()
+        };
+        if let Some(problem) = written.iter().find_map(first_in).filter(|_| manifest.draft.typing.is_none()) {
+            manifest.set_cursor(checked.problem(problem).span.start());
+        }
+        self.follow_cursor();
     }
 
     /// This waits until typing ends, because a typed `y` must not be taken for an answer.

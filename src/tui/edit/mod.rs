@@ -19,6 +19,7 @@ pub use typing::Reach;
 
 use super::navigate::NO_MANIFEST;
 use super::{App, Manifest, Pane};
+use crate::analysis::{Checked, Shown};
 use crate::files::{Contents, Watch};
 use crate::text::{Edit, Span, Undo, offset_after};
 
@@ -32,6 +33,8 @@ pub struct Draft {
     typing: Option<Typing>,
     /// A place on the line whose problems are held back because it is being typed.
     held_at: Option<usize>,
+    /// Whether the word there is unfinished.
+    is_mid_word: bool,
     /// A sample value that was just added, which typing then replaces.
     sample: Option<Span>,
     /// The file that is watched, or is about to be.
@@ -109,6 +112,22 @@ impl Manifest {
         self.draft.undo.close();
         self.change(edit);
         self.draft.undo.close();
+    }
+
+    /// Keeps quiet about what `edit` has left unfinished at the cursor. `before` is what was shown until then.
+    fn hold_back(&mut self, before: Shown, edit: &Edit, is_mid_word: bool) {
+        let cursor = self.cursor();
+        let is_held = self.checked.is_behind() || self.checked.hold_back(before, edit, cursor, is_mid_word);
+        (self.draft.held_at, self.draft.is_mid_word) = (is_held.then_some(cursor), is_mid_word);
+    }
+
+    /// Takes a fresh check of the same text, and gives back the old one.
+    pub(in crate::tui) fn catch_up(&mut self, fresh: Checked) -> Checked {
+        let old = std::mem::replace(&mut self.checked, fresh);
+        if let Some(at) = self.draft.held_at {
+            self.hold_back(old.shown_at(at), &Edit::insert(at, ""), self.draft.is_mid_word);
+        }
+        old
     }
 
     fn release(&mut self) {

@@ -32,7 +32,7 @@ impl Manifest {
     /// Says whether there are any. Unasked, it offers none once the best is there in full.
     pub(super) fn offer_completions(&mut self, is_asked_for: bool) -> bool {
         let (text, cursor) = (self.text(), self.cursor());
-        let offers = complete(text, self.checked.document_at(cursor).span(), cursor, self.checked.catalog());
+        let offers = complete(text, &self.checked.excerpt_at(cursor), cursor, self.checked.catalog());
         let is_written = |offer: &Completion| offer.edits.iter().all(|edit| edit.span.of(text) == edit.text);
         let is_wanted = offers.first().is_some_and(|best| is_asked_for || !is_written(best));
         if let Some(typing) = &mut self.draft.typing {
@@ -92,7 +92,7 @@ impl App {
     }
 
     /// The tree shows the field on offer. A half-typed line does not move it.
-    pub(super) fn follow_typing(&mut self) {
+    pub(in crate::tui) fn follow_typing(&mut self) {
         let Some(manifest) = &self.manifest else { return };
         let offered = manifest.popup().and_then(|popup| popup.offers[popup.selected].field.clone());
         let line = manifest.cursor_line().of(manifest.text());

@@ -3,10 +3,8 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Checked;
 use crate::files::{self, Contents, Input, Replacing, SaveError, with_home};
 use crate::text::words::{counted, inert, quoted};
-use crate::tui::follow::Marks;
 use crate::tui::navigate::NO_MANIFEST;
 use crate::tui::{App, Effect, Flow, Manifest, Prompt, Question};
 use crate::validate::Severity;
@@ -101,13 +99,15 @@ impl App {
         self.request(Effect::io(move |post| {
             let outcome = files::save(&path, &text, &read, replacing);
             // How a file is checked depends on its name and its place.
-            let renamed = (is_renamed && outcome.is_ok()).then(|| {
-                Checked::under(find_terms(&Input::new(path.clone(), true), &catalog), text.clone(), catalog)
-            });
+            let terms = (is_renamed && outcome.is_ok())
+                .then(|| find_terms(&Input::new(path.clone(), true), &catalog));
             post.send(move |app| match outcome {
                 Ok(()) => {
-                    if let Some((manifest, checked)) = app.manifest.as_mut().zip(renamed) {
-                        (manifest.checked, app.marks) = (checked, Marks::default());
+                    if let Some((manifest, terms)) = app.manifest.as_mut().zip(terms) {
+                        let old = std::mem::replace(manifest.checked.terms_mut(), terms.clone());
+                        if old.role != terms.role || old.neighbours.is_some() || terms.neighbours.is_some() {
+                            app.recheck.ask();
+                        }
                     }
                     app.note_saved(path, Contents { text, is_lossy: false, ..read });
                     then(app);
@@ -118,10 +118,11 @@ impl App {
     }
 
     fn note_saved(&mut self, path: PathBuf, contents: Contents) {
+        let is_checked = !self.is_checking();
         let Some(manifest) = &mut self.manifest else { return };
         let left = match manifest.checked.count(Severity::Error) {
-            0 => String::new(),
-            count => format!(", with {}", counted(count, "error")),
+            count @ 1.. if is_checked => format!(", with {}", counted(count, "error")),
+            _ => String::new(),
         };
         let message = format!("saved {}{left}", named(&path));
         manifest.path = Some(path);

@@ -109,7 +109,13 @@ impl App {
         let is_from_tree = self.focus != Pane::Manifest;
         if is_from_tree && self.manifest.as_ref().is_some_and(|manifest| manifest.ghost.is_some()) {
             self.add_field();
+            self.once_checked(|app| app.put_cursor_for_typing(true));
+        } else {
+            self.put_cursor_for_typing(is_from_tree);
         }
+    }
+
+    fn put_cursor_for_typing(&mut self, is_from_tree: bool) {
         let Some(manifest) = &mut self.manifest else { return };
         let sample = manifest.draft.sample.filter(|sample| manifest.cursor_line().touches(sample.start()));
         let value_end = manifest.end_of_value().filter(|_| is_from_tree);
@@ -173,11 +179,10 @@ impl App {
         manifest.change(edit);
         manifest.set_cursor_and_goal(edit.written().end());
         let is_offering = offers_completions && manifest.offer_completions(false);
-        let (cursor, line) = (manifest.cursor(), manifest.cursor_line());
+        let line = manifest.cursor_line();
         let content = Span::new(content_start(manifest.text(), line), line.end()).of(manifest.text());
         let is_mid_word = is_offering || !content.trim_end().contains([':', ' ']);
-        manifest.draft.held_at =
-            manifest.checked.hold_back(before, edit, cursor, is_mid_word).then_some(cursor);
+        manifest.hold_back(before, edit, is_mid_word);
         self.follow_typing();
     }
 
@@ -188,8 +193,8 @@ impl App {
             manifest.change(&Edit::delete(selection));
         }
         let (checked, cursor) = (&manifest.checked, manifest.cursor());
-        let document = checked.document_at(cursor).span();
-        let edit = break_line(checked.text(), document, cursor, checked.catalog(), manifest.habits());
+        let excerpt = checked.excerpt_at(cursor);
+        let edit = break_line(checked.text(), &excerpt, cursor, checked.catalog(), manifest.habits());
         self.type_edit(&edit, false);
     }
 
@@ -297,8 +302,7 @@ impl App {
         manifest.set_cursor_and_goal(cursor);
         manifest.draft.typing = Some(Typing { mark: mark.map(moved), popup: None });
         if is_changed && manifest.cursor_line().of(manifest.text()).trim().is_empty() {
-            manifest.draft.held_at =
-                manifest.checked.hold_back(before, &edit, cursor, true).then_some(cursor);
+            manifest.hold_back(before, &edit, true);
         }
         self.follow_typing();
     }

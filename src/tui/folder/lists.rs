@@ -86,7 +86,7 @@ fn show(app: &mut App, picker: Picker<Chosen>, find: fn(&Folder, &Matcher) -> Ve
 
 impl App {
     /// Has the lists show the open file as it is now, saved or not.
-    pub(super) fn note_open_file(&mut self) {
+    pub(in crate::tui) fn note_open_file(&mut self) {
         if let (Some(folder), Some(manifest)) = (&mut self.folder, &self.manifest)
             && let Some(at) = folder.place_of(manifest)
         {

@@ -10,7 +10,7 @@ use ignore::gitignore::Gitignore;
 use ratatui::text::Span as Styled;
 
 pub(super) use self::lists::{open, problems};
-use super::{App, Effect, Manifest, theme};
+use super::{App, Manifest, theme};
 use crate::analysis::{Digest, Terms};
 use crate::files::Input;
 use crate::project::Survey;
@@ -143,22 +143,13 @@ impl App {
         self.open_input(input, move |app| app.land(landing));
     }
 
-    /// Reads an input and shows it, once the open manifest's edits are safe, and then runs `then`.
-    pub(super) fn open_input(&mut self, input: Input, then: impl FnOnce(&mut App) + Send + 'static) {
-        self.unless_unsaved(|app| {
-            app.note_open_file();
-            let (find_terms, catalog) = (app.terms_finder(), app.base_catalog.clone());
-            app.request(Effect::io(move |post| {
-                let read = Manifest::read(&input, find_terms(&input, &catalog), catalog);
-                post.send(move |app| match read {
-                    Ok(manifest) => {
-                        app.show_manifest(manifest);
-                        then(app);
-                    }
-                    Err(error) => app.complain(format!("cannot read `{}`: {error}", input.name())),
-                });
-            }));
-        });
+    /// Tells the open manifest what the other files of its folder offered at the last scan.
+    pub(super) fn renew_neighbours(&mut self) {
+        if let (Some(folder), Some(manifest)) = (&self.folder, &mut self.manifest)
+            && let Some((survey, at)) = folder.survey.as_ref().zip(folder.place_of(manifest))
+        {
+            manifest.checked.terms_mut().neighbours = survey.offers_beside(&survey.inputs[at]).cloned();
+        }
     }
 
     fn land(&mut self, landing: Landing) {

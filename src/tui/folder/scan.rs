@@ -91,11 +91,6 @@ impl App {
         let Some(folder) = &mut self.folder else { return };
         let survey = Arc::new(survey);
         (folder.survey, folder.files, folder.is_scanning) = (Some(survey.clone()), files, false);
-        if let Some(manifest) = &mut self.manifest
-            && let Some(at) = folder.place_of(manifest)
-        {
-            manifest.checked.set_neighbours(survey.offers_beside(&survey.inputs[at]).cloned());
-        }
         self.set_catalog(survey.catalog.clone());
         let broken_schema = survey.catalog.failure().err().map(|error| error.to_string());
         if let Some(failure) = broken_schema.or(failures.into_iter().next()) {

@@ -1,4 +1,6 @@
-//! Small boxes that ask for a line of text, or for a yes or a no.
+//! Small boxes that ask for a line of text, for a yes or a no, or for patience.
+
+use std::sync::{Arc, Weak};
 
 use ratatui::layout::{Position, Rect};
 
@@ -103,10 +105,46 @@ impl Overlay for Question {
     }
 
     fn draw(&self, app: &App, canvas: &mut Canvas) -> Option<Position> {
-        let last_row = draw_box(app, &self.title, &self.message, canvas);
-        canvas.at(last_row).line(0, 0, &crate::tui::view::hints(app, last_row.width.into()));
-        None
+        draw_box_with_keys(app, &self.title, &self.message, canvas)
     }
+}
+
+/// Stands until slow work ends, or Esc gives it up.
+pub struct Wait {
+    title: &'static str,
+    message: String,
+    alive: Arc<()>,
+}
+
+impl Wait {
+    pub fn new(title: &'static str, message: String) -> Self {
+        Self { title, message, alive: Arc::default() }
+    }
+
+    /// Has no owner left once this is closed.
+    pub fn ticket(&self) -> Weak<()> {
+        Arc::downgrade(&self.alive)
+    }
+}
+
+impl Overlay for Wait {
+    fn scopes(&self) -> &'static [Scope] {
+        &[Scope::Waiting]
+    }
+
+    fn handle(&mut self, input: Input, _: &mut App) -> Flow {
+        if matches!(input, Input::Action(Action::Cancel)) { Flow::Close } else { Flow::Stay }
+    }
+
+    fn draw(&self, app: &App, canvas: &mut Canvas) -> Option<Position> {
+        draw_box_with_keys(app, self.title, &self.message, canvas)
+    }
+}
+
+fn draw_box_with_keys(app: &App, title: &str, message: &str, canvas: &mut Canvas) -> Option<Position> {
+    let last_row = draw_box(app, title, message, canvas);
+    canvas.at(last_row).line(0, 0, &crate::tui::view::hints(app, last_row.width.into()));
+    None
 }
 
 fn answer<T>(callback: &mut Answer<T>, app: &mut App, value: T) -> Flow {

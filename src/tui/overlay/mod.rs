@@ -12,7 +12,7 @@ use ratatui::layout::Position;
 use super::canvas::Canvas;
 use super::keymap::{Action, Scope};
 use super::{App, Mouse};
-pub use dialog::{Prompt, Question};
+pub use dialog::{Prompt, Question, Wait};
 pub use line_input::LineEdit;
 pub use picker::{Choice, Picker};
 pub use text_view::TextView;

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::analysis::helm_source;
+use crate::analysis::{LONG_TEXT, helm_source};
 use crate::tui::canvas::{self, Canvas, line_width};
 use crate::tui::layout::Layout;
 use crate::tui::{App, Manifest, keymap, prose, theme};
@@ -43,6 +43,10 @@ fn totals(app: &App) -> Line<'static> {
     let Some(checked) = app.manifest.as_ref().map(|manifest| &manifest.checked) else {
         return Line::default();
     };
+    // A short text is checked before this could be read.
+    if app.is_checking() && checked.text().len() > LONG_TEXT {
+        return Span::styled("checking…", theme::FAINT).into();
+    }
     if checked.skipped().is_some() {
         return Span::styled("not checked", theme::FAINT).into();
     }

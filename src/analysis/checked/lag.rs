@@ -1,0 +1,93 @@
+//! Lets the findings fall behind the text, where keeping up would take longer than a frame.
+//!
+//! Meanwhile what was found moves with the edits, and another thread makes a whole new [`Checked`].
+
+use std::ops::Range;
+
+use super::{Checked, Part};
+use crate::analysis::{Excerpt, Outcome};
+use crate::schema::Catalog;
+use crate::text::{Edit, LineIndex, Span};
+use crate::validate::Findings;
+use crate::yaml::{Chunk, Document, Style, as_yaml_string};
+
+/// This much text takes about a quarter of a frame to read and check.
+pub const LONG_TEXT: usize = 256 * 1024;
+
+impl Checked {
+    /// Whether the trees and findings are those of an earlier text. Nothing may be edited by them then.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    /// Gives the work of checking the whole text afresh against `catalog`, for any thread to do.
+    pub fn afresh(&self, catalog: Catalog) -> impl FnOnce() -> Self + Send + use<> {
+        let (terms, text) = (self.terms.clone(), self.text.clone());
+        move || Self::under(terms, text, catalog)
+    }
+
+    /// Takes `text`, which `edit` has made and in which `chunks` take the place of some parts, unread.
+    pub(super) fn fall_behind(
+        &mut self,
+        text: String,
+        edit: &Edit,
+        replaced: Range<usize>,
+        chunks: &[Chunk],
+    ) {
+        match (&mut self.parts[replaced.clone()], chunks) {
+            ([part], &[chunk]) if part.chunk.span.cover(edit.span) == part.chunk.span => {
+                part.chunk = chunk;
+                part.document.follow(edit);
+                part.outcome.facts.follow(edit);
+                part.findings
+                    .iter_mut()
+                    .flat_map(|all| &mut all.diagnostics)
+                    .for_each(|found| found.follow(edit));
+            }
+            _ => drop(self.parts.splice(replaced, chunks.iter().copied().map(Part::unread))),
+        }
+        self.between.iter_mut().for_each(|found| found.follow(edit));
+        (self.lines, self.text, self.is_behind) = (LineIndex::new(&text), text, true);
+        self.index_problems();
+        self.revision += 1;
+    }
+
+    /// What completion must read to know its place: the document, or in a long List only the item.
+    pub fn excerpt_at(&self, offset: usize) -> Excerpt {
+        let part = &self.parts[self.part_at(offset)];
+        let item = (part.chunk.span.len() > LONG_TEXT).then(|| self.item_excerpt(part, offset)).flatten();
+        item.unwrap_or_else(|| part.document.span().into())
+    }
+
+    fn item_excerpt(&self, part: &Part, offset: usize) -> Option<Excerpt> {
+        let (root, place) = (part.document.root()?, part.nearest_object(offset));
+        let item = |place: usize| Some(part.document.object(*part.objects.get(place)?).node);
+        let list = item(place)?
+            .parent()
+            .filter(|list| list.parent().is_some_and(|outer| outer.id() == root.id()))?;
+        if list.style() == Style::Flow {
+            return Some(item(place)?.span()).filter(|span| span.touches(offset)).map(Excerpt::from);
+        }
+        let line_of = |place| Some(self.line(self.lines.line_of(item(place)?.span().start())));
+        let (first, end) =
+            (line_of(place)?, line_of(place + 1).map_or(part.chunk.span.end(), |next| next.start()));
+        let span = Span::new(first.start(), end);
+        let [api_version, kind] = ["apiVersion", "kind"].map(|key| as_yaml_string(root.string(key)));
+        let lead = format!("apiVersion: {api_version}\nkind: {kind}\nitems:\n");
+        (span.touches(offset) && first.of(&self.text).trim_start().starts_with('-'))
+            .then_some(Excerpt { lead, span })
+    }
+}
+
+impl Part {
+    fn unread(chunk: Chunk) -> Self {
+        Self {
+            chunk,
+            document: Document::unread(chunk.span),
+            objects: Vec::new(),
+            defines: Vec::new(),
+            findings: Some(Findings::default()),
+            outcome: Outcome { has_manifest: true, ..Outcome::default() },
+        }
+    }
+}
