@@ -72,10 +72,15 @@ fn typing(catalog: &Catalog) {
         format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers:\n{containers}");
     let keys = "i End Enter l i f e Tab p r e Tab e x e c : Enter c o m Enter s l e e p Enter 1 0 Backspace \
                 Left Up Ctrl-z Ctrl-y Esc u u u u u u u u";
+    let item = "- apiVersion: v1\n  kind: Pod\n  metadata: {name: NAME}\n  spec:\n    containers:\n    - name: a\n      image: nginx\n";
+    let items: String = (0..100_000 / item.lines().count())
+        .map(|number| item.replace("NAME", &format!("a{number}")))
+        .collect();
     let texts = [
         ("typing in 5000 lines", stream(5_000)),
         ("typing in one document of 5000 lines", one_document),
         ("typing in 100000 lines", stream(100_000)),
+        ("typing in one List of 100000 lines", format!("apiVersion: v1\nitems:\n{items}kind: List\n")),
     ];
     for (name, text) in texts {
         let places: Vec<usize> = text.match_indices("image: nginx").map(|(at, _)| at).collect();
@@ -83,10 +88,18 @@ fn typing(catalog: &Catalog) {
         for &place in places.iter().step_by(places.len() / 20) {
             explorer.app.jump_to(place);
             times.extend(press(&mut explorer, keys));
+            explorer.wait_for_jobs();
             assert!(explorer.app.manifest.as_ref().is_some_and(|manifest| !manifest.is_modified()));
         }
         report(name, times);
     }
+    let mut explorer = viewing(catalog, stream(100_000));
+    let keys = format!("v Down Enter {}", "j ".repeat(20)).repeat(15);
+    let paced = |name: &str| {
+        std::thread::sleep(BETWEEN_KEYS);
+        key_to_frame(&mut explorer, Key(name.into()))
+    };
+    report("changing the release of 100000 lines", keys.split_whitespace().map(paced).collect());
 }
 
 fn pickers(catalog: &Catalog) -> anyhow::Result<()> {

@@ -1,11 +1,11 @@
 //! The one way in: `check` and the explorer both get their findings from a [`Checker`].
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::between::{self, Facts, Gatherer, Offers};
-use super::excuses;
 use super::role::{self, Role, Skip};
 use super::silencing::Silenced;
+use super::{Backdrop, excuses, mentions_secret};
 use crate::parallel;
 use crate::schema::{Catalog, Origin};
 use crate::validate::{Diagnostic, Findings, Rule, Severity, check_document};
@@ -49,6 +49,8 @@ pub struct Outcome {
     pub findings: Findings,
     pub skipped: Option<Skip>,
     pub facts: Facts,
+    /// Of a text's documents that have findings of their own, in order.
+    pub backdrops: Vec<Backdrop>,
     /// Whether another CRD could change the findings.
     pub has_custom_kinds: bool,
     pub(super) has_manifest: bool,
@@ -59,11 +61,13 @@ impl Outcome {
         Self { skipped: Some(why), ..Self::default() }
     }
 
-    fn and(self, later: Self) -> Self {
+    fn and(mut self, later: Self) -> Self {
+        self.backdrops.extend(later.backdrops);
         Self {
             findings: self.findings.and(later.findings),
             skipped: self.skipped.or(later.skipped),
             facts: self.facts.and(later.facts),
+            backdrops: self.backdrops,
             has_custom_kinds: self.has_custom_kinds || later.has_custom_kinds,
             has_manifest: self.has_manifest || later.has_manifest,
         }
@@ -84,12 +88,22 @@ impl Checker<'_> {
             Role::Likely(why) if !role::may_hold_manifest(text) => return Outcome::skipped(why),
             _ => {}
         }
-        let check = |&chunk: &Chunk| self.document(text, &yaml::parse(text, chunk));
-        let check_all = |run: &[Chunk]| run.iter().map(check).fold(Outcome::default(), Outcome::and);
-        let runs = parallel::map_runs(stream.chunks(), yaml::micros_to_check(stream.chunks()), check_all);
+        let has_secret = OnceLock::new();
+        let check = |document: Document| {
+            let mut outcome = self.document(text, &document);
+            if !outcome.findings.diagnostics.is_empty() {
+                let is_near_secret = || *has_secret.get_or_init(|| mentions_secret(text));
+                outcome.backdrops.push(Backdrop::new(text, &document, is_near_secret));
+            }
+            outcome
+        };
+        let check_all =
+            |run: &[Chunk]| yaml::read_ahead(text, run).map(check).fold(Outcome::default(), Outcome::and);
+        let micros = yaml::micros_to_check(stream.chunks());
+        let runs = parallel::map_runs(stream.chunks(), micros, check_all);
         let between = self.between(runs.iter().map(|run| &run.facts));
-        let runs = runs.into_iter().map(|run| Outcome { facts: run.facts.into_shared(), ..run });
-        let mut outcome = runs.fold(Outcome::default(), Outcome::and);
+        let runs = parallel::map(runs, micros, |run| Outcome { facts: run.facts.into_shared(), ..run });
+        let mut outcome = runs.into_iter().fold(Outcome::default(), Outcome::and);
         if !between.is_empty() {
             outcome.findings.diagnostics.extend(between);
             outcome.findings.diagnostics.sort_by_key(|found| found.span);
@@ -134,7 +148,7 @@ impl Checker<'_> {
             Gatherer { text, object, is_sound, silenced: silenced.as_ref(), facts: &mut facts }.gather();
         }
         let has_manifest = role::looks_like_manifest(text, document, self.catalog);
-        Outcome { findings, skipped: None, facts, has_custom_kinds, has_manifest }
+        Outcome { findings, facts, has_custom_kinds, has_manifest, ..Outcome::default() }
     }
 
     /// The mistakes between the objects of one text, given the facts of each document.

@@ -99,7 +99,7 @@ fn holds_for_part(text: &str, found: &Diagnostic, is_on_value: bool) -> bool {
 
 /// Whether kustomize supplies or replaces what the finding is about.
 fn is_filled(root: Node, found: &Diagnostic, fills: Fills) -> bool {
-    let lacks = |field: &str| found.rule == Rule::MissingField && found.message.starts_with(&quoted(field));
+    let lacks = |field: &str| found.lacks.as_deref() == Some(field);
     let path = found.path.as_str();
     let is_namespace = lacks("namespace")
         || path == "metadata.namespace"

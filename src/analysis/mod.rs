@@ -1,5 +1,6 @@
 //! What front ends ask. Nothing here does I/O.
 
+mod backdrop;
 mod between;
 mod checked;
 mod complete;
@@ -23,6 +24,7 @@ mod secrets;
 mod silencing;
 mod target;
 
+pub use backdrop::Backdrop;
 pub use between::{Facts, Offers};
 pub use checked::{Checked, LONG_TEXT, Shown};
 pub use complete::{Completion, Excerpt, complete, word_at};

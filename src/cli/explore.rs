@@ -10,7 +10,7 @@ use clap::{Args, ColorChoice, CommandFactory};
 
 use super::global::Global;
 use crate::analysis::{Target, TargetError};
-use crate::files::Input;
+use crate::files::{Input, has_manifest_extension};
 use crate::schema::Catalog;
 use crate::text::words::closest;
 use crate::tui::{self, App, Manifest, Options};
@@ -68,8 +68,7 @@ pub fn run(global: &Global, arguments: &Arguments) -> anyhow::Result<ExitCode> {
 /// What exists is an input, and so is what can only be the name of a file.
 fn is_input(target: &Path, catalog: &Catalog) -> bool {
     let Some(text) = target.to_str() else { return true };
-    let looks_like_file =
-        text.contains('/') || [".yaml", ".yml", ".json"].iter().any(|end| text.ends_with(end));
+    let looks_like_file = text.contains('/') || has_manifest_extension(target);
     text == "-" || target.exists() || (looks_like_file && Target::parse(catalog, text, None).is_err())
 }
 

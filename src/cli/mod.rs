@@ -92,5 +92,15 @@ fn parse_arguments() -> Arguments {
     if program.file_stem().is_some_and(|name| name == "kubectl-scry") {
         command = command.bin_name("kubectl scry");
     }
-    Arguments::from_arg_matches_mut(&mut command.get_matches()).unwrap_or_else(|error| error.exit())
+    let parsed =
+        command.try_get_matches().and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches));
+    parsed.unwrap_or_else(|error| {
+        let is_inert = |argument: &str| inert(argument) == argument;
+        if !error.use_stderr() || std::env::args_os().all(|argument| is_inert(&argument.to_string_lossy())) {
+            error.exit();
+        }
+        // clap quotes an argument as it is, and a shell's `*` can make one of any file's name.
+        error.to_string().lines().for_each(|line| eprintln!("{}", inert(line)));
+        std::process::exit(TROUBLE.into())
+    })
 }

@@ -91,17 +91,15 @@ pub fn read_stream(stream: impl Read) -> io::Result<Contents> {
 
 /// Reads on from `bytes`, to a length that is likely to be `expected`.
 fn read_limited(mut stream: impl Read, mut bytes: Vec<u8>, expected: usize) -> io::Result<Contents> {
-    const SMALLEST_STEP: usize = 64 * 1024;
-    // One spare byte lets the read find the end without growing the buffer.
-    let mut step = expected + 1 - bytes.len();
-    // Left to itself the buffer would double once more at the limit, and fail for want of memory.
-    while step > 0 {
-        bytes.try_reserve_exact(step)?;
-        if stream.by_ref().take(step as u64).read_to_end(&mut bytes)? < step {
+    // Room costs nothing until it is written, so a few long steps take less memory than doubling does.
+    let steps = [12, 9, 6, 3, 0].map(|halvings| MAX_INPUT_BYTES as usize >> halvings);
+    for length in [expected].into_iter().chain(steps.into_iter().filter(|&step| step > expected)) {
+        // One spare byte lets the read find the end without growing the buffer.
+        let room = length + 1 - bytes.len();
+        bytes.try_reserve_exact(room)?;
+        if stream.by_ref().take(room as u64).read_to_end(&mut bytes)? < room {
             return Ok(Contents::decode(bytes));
         }
-        let room = (MAX_INPUT_BYTES as usize + 1).saturating_sub(bytes.len());
-        step = if room <= 2 * bytes.len() { room } else { bytes.len().max(SMALLEST_STEP) };
     }
     Err(too_large())
 }

@@ -1,9 +1,9 @@
 //! How the lines of one text became those of another.
 
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::{DiffOp, DiffTag, TextDiff};
 
 pub struct LineChanges(Vec<DiffOp>);
 
@@ -12,12 +12,7 @@ impl LineChanges {
         /// After this, what is left counts as replaced whole.
         const PATIENCE: Duration = Duration::from_millis(100);
         let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-        Self(similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
-            &old,
-            &new,
-            Some(Instant::now() + PATIENCE),
-        ))
+        Self(TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new).ops().into())
     }
 
     /// Where an old line is now, or what stands in its place.

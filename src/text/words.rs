@@ -70,13 +70,18 @@ pub fn closest<'c>(typed: &str, candidates: impl IntoIterator<Item = &'c str>) -
     if typed.len() > LONGEST_NAME {
         return None;
     }
-    let typed = folded(typed);
-    let allowed = (typed.len() / 3).clamp(1, 3);
+    let (length, own) = (letters(typed).map(char::len_utf8).sum::<usize>(), alphabet(typed));
+    let allowed = (length / 3).clamp(1, 3);
+    // One slip brings in or loses at most one letter, which rules out most candidates at little cost.
+    let shares_letters =
+        |other: u64| (own & !other).count_ones().max((other & !own).count_ones()) as usize <= allowed;
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(typed.len()) <= allowed + 1)
-        .map(|candidate| (strsim::osa_distance(&typed, &folded(candidate)), candidate))
-        .filter(|&(distance, _)| distance <= allowed && distance < typed.len())
+        .filter(|candidate| {
+            candidate.len().abs_diff(length) <= allowed + 1 && shares_letters(alphabet(candidate))
+        })
+        .map(|candidate| (strsim::osa_distance(&folded(typed), &folded(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= allowed && distance < length)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }
@@ -88,6 +93,11 @@ pub fn same_words(a: &str, b: &str) -> bool {
 
 fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase())
+}
+
+/// A bit for each of the [`letters`]. Some letters share one.
+fn alphabet(name: &str) -> u64 {
+    letters(name).fold(0, |bits, c| bits | 1 << (c as u32 % u64::BITS))
 }
 
 fn folded(name: &str) -> String {

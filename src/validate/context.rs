@@ -178,7 +178,7 @@ impl<'d> Context<'d> {
             return Finding { diagnostic: None, text: self.text };
         }
         let reason = if reason.is_empty() { String::new() } else { format!(" {reason}") };
-        match parent.entry(field) {
+        let mut finding = match parent.entry(field) {
             Some(empty) => {
                 self.error(Rule::MissingField, empty, format!("{} cannot be empty{reason}", quoted(field)))
             }
@@ -189,7 +189,9 @@ impl<'d> Context<'d> {
                 );
                 self.error(Rule::MissingField, key_of(parent), message).fix(fix)
             }
-        }
+        };
+        finding.diagnostic.iter_mut().for_each(|found| found.lacks = Some(field.into()));
+        finding
     }
 
     /// Whether an unknown key elsewhere was probably meant as `field` of `parent`.

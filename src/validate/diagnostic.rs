@@ -26,6 +26,8 @@ pub struct Diagnostic {
     /// From the object's root, such as `spec.containers[0].name`. Empty for a fault in the text itself.
     pub path: String,
     pub message: String,
+    /// For a missing field, its name.
+    pub lacks: Option<Box<str>>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
 }
@@ -64,6 +66,7 @@ impl Diagnostic {
             span,
             path: String::new(),
             message: message.into(),
+            lacks: None,
             related: Vec::new(),
             fix: None,
         }

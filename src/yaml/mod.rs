@@ -38,6 +38,19 @@ pub fn parse(text: &str, chunk: Chunk) -> Document {
     builder.finish(chunk.span, outcome.err().map(|error| syntax::blame_line_endings(source, error)))
 }
 
+/// The documents of `chunks`. Several short ones are read at a time, so that the parser and the caller
+/// each run for longer from the processor's caches.
+pub fn read_ahead(text: &str, mut chunks: &[Chunk]) -> impl Iterator<Item = Document> {
+    const BYTES: usize = 32 * 1024;
+    let next_few = move || {
+        let start = chunks.first()?.span.start();
+        let few =
+            chunks.split_off(..chunks.partition_point(|chunk| chunk.span.end() <= start + BYTES).max(1))?;
+        Some(few.iter().map(|&chunk| parse(text, chunk)).collect::<Vec<_>>())
+    };
+    std::iter::from_fn(next_few).flatten()
+}
+
 /// Reads every document of `text`, one at a time.
 pub fn documents(text: &str) -> impl Iterator<Item = Document> {
     split(text).into_iter().map(|chunk| parse(text, chunk))

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use kubescry::analysis::diagnose;
-use kubescry::files::{MAX_INPUT_BYTES, read_stream};
+use kubescry::files::{MAX_INPUT_BYTES, read_file, read_stream};
 use kubescry::schema::Catalog;
 use kubescry::text::apply_edits;
 use kubescry::yaml::{self, MAX_DEPTH};
@@ -30,6 +30,32 @@ metadata: {{name: w}}
 spec: {spec}
 "
     )
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_endless_pipe_is_refused_within_a_memory_limit() {
+    let script = "ulimit -v 1300000; timeout 60 \"$0\" check - < /dev/zero";
+    let ran = std::process::Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_kubescry")])
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&ran.stderr);
+    assert!(ran.status.code() == Some(2) && said.contains("larger than 512 MiB"), "{said}");
+}
+
+#[test]
+fn a_long_input_is_read_whole_wherever_its_parts_meet() {
+    const MIB: usize = 1024 * 1024;
+    let (folder, text) = (Folder::with(&[]), (0..MIB).map(|number| format!("{number} ")).collect::<String>());
+    for length in [0, MIB / 8, MIB / 8 + 1, MIB - 1, MIB, MIB + 1, 4 * MIB, 5 * MIB + 7] {
+        let (path, text) = (folder.path().join("long.yaml"), &text[..length]);
+        std::fs::write(&path, text).unwrap();
+        assert!(
+            read_file(&path).unwrap().text == text && read_stream(text.as_bytes()).unwrap().text == text,
+            "{length}"
+        );
+    }
 }
 
 #[test]
@@ -123,6 +149,17 @@ fn defaults_within_defaults_do_not_multiply_without_bound() {
     };
     assert!(report(&widget_with(&filled(3).0, "[{}]")).contains(" error[failed-rule]"));
     assert_eq!(report(&widget_with(&filled(40).1, "[{}]")), "");
+}
+
+#[test]
+fn a_refused_argument_is_shown_without_its_controls() {
+    for words in ["check --x\u{9b}2J\u{202e}", "check -o \x1b[2J\u{9b}\u{202e}"] {
+        let (code, out) = crate::support::run(words);
+        assert!(
+            code == 2 && out.starts_with("error: ") && !out.contains(['\x1b', '\u{9b}', '\u{202e}']),
+            "{out}"
+        );
+    }
 }
 
 #[test]

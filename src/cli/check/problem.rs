@@ -4,13 +4,13 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::ruler::Ruler;
-use crate::analysis::{Withheld, helm_source, mentions_secret};
+use crate::analysis::{Backdrop, Outcome, helm_source, mentions_secret};
 use crate::cli::prose::HIDDEN;
 use crate::parallel;
 use crate::text::words::inert;
 use crate::text::{Position, Span};
 use crate::validate::{Diagnostic, Rule, Severity};
-use crate::yaml::{self, Chunk, Object, Stream};
+use crate::yaml::{self, Chunk, Stream};
 
 /// Holds nothing of a Secret's values.
 pub struct Problem {
@@ -54,15 +54,14 @@ impl Problem {
     }
 }
 
-/// `diagnostics` are in the order of the text.
-pub fn locate(stream: &Stream, diagnostics: &[Diagnostic]) -> Vec<Problem> {
+pub fn locate(stream: &Stream, outcome: &Outcome) -> Vec<Problem> {
     const MICROS_A_DOCUMENT: usize = 16;
-    if diagnostics.is_empty() {
+    if outcome.findings.diagnostics.is_empty() {
         return Vec::new();
     }
-    let source = Source::new(stream.text, stream.chunks());
-    let documents: Vec<&[Diagnostic]> =
-        diagnostics.chunk_by(|a, b| source.chunk_of(a.span) == source.chunk_of(b.span)).collect();
+    let source = Source::new(stream, &outcome.backdrops);
+    let is_in_one = |a: &Diagnostic, b: &Diagnostic| source.chunk_of(a.span) == source.chunk_of(b.span);
+    let documents: Vec<&[Diagnostic]> = outcome.findings.diagnostics.chunk_by(is_in_one).collect();
     parallel::flat_map(&documents, documents.len() * MICROS_A_DOCUMENT, |found| source.problems(found))
 }
 
@@ -71,35 +70,39 @@ struct Source<'t> {
     chunks: &'t [Chunk],
     ruler: Ruler<'t>,
     has_secret: OnceLock<bool>,
-    /// For the documents that related places lead to.
-    withheld: Vec<OnceLock<Withheld>>,
+    kept: &'t [Backdrop],
+    /// For the documents that only a mistake between objects leads to, which are read again.
+    reread: Vec<OnceLock<Box<Backdrop>>>,
 }
 
 impl<'t> Source<'t> {
-    fn new(text: &'t str, chunks: &'t [Chunk]) -> Self {
-        let withheld = chunks.iter().map(|_| OnceLock::new()).collect();
-        Self { text, chunks, ruler: Ruler::new(text), has_secret: OnceLock::new(), withheld }
+    fn new(stream: &'t Stream, kept: &'t [Backdrop]) -> Self {
+        let (text, chunks) = (stream.text, stream.chunks());
+        let reread = chunks.iter().map(|_| OnceLock::new()).collect();
+        Self { text, chunks, ruler: Ruler::new(text), has_secret: OnceLock::new(), kept, reread }
     }
 
     fn chunk_of(&self, span: Span) -> usize {
         self.chunks.partition_point(|chunk| chunk.span.start() <= span.start()).saturating_sub(1)
     }
 
-    fn withheld(&self, chunk: usize, parsed: Option<&yaml::Document>) -> &Withheld {
+    /// Of the document that `span` starts in.
+    fn backdrop(&self, span: Span) -> &Backdrop {
+        let at = self.chunk_of(span);
         let has_secret = || *self.has_secret.get_or_init(|| mentions_secret(self.text));
-        self.withheld[chunk].get_or_init(|| match parsed {
-            Some(document) => Withheld::in_document(self.text, document, has_secret),
-            None => Withheld::in_document(self.text, &yaml::parse(self.text, self.chunks[chunk]), has_secret),
-        })
+        let read = || Backdrop::new(self.text, &yaml::parse(self.text, self.chunks[at]), has_secret).into();
+        match self.kept.binary_search_by_key(&self.chunks[at].span, |kept| kept.span) {
+            Ok(kept) => &self.kept[kept],
+            Err(_) => self.reread[at].get_or_init(read),
+        }
     }
 
     /// The problems of one document.
     fn problems(&self, diagnostics: &[Diagnostic]) -> Vec<Problem> {
-        let chunk = diagnostics.first().map_or(0, |first| self.chunk_of(first.span));
-        let document = yaml::parse(self.text, self.chunks[chunk]);
-        let withheld = self.withheld(chunk, Some(&document));
-        let objects = document.objects();
-        let template = helm_source(document.span().of(self.text));
+        let Some(backdrop) = diagnostics.first().map(|first| self.backdrop(first.span)) else {
+            return Vec::new();
+        };
+        let (withheld, template) = (&backdrop.withheld, helm_source(backdrop.span.of(self.text)));
         let problem = |found: &Diagnostic| {
             let secret = withheld.within(found.span).next().map(|_| found.span.of(self.text));
             let scrub = |words: &str| secret.map_or_else(|| words.into(), |secret| without(words, secret));
@@ -108,13 +111,12 @@ impl<'t> Source<'t> {
                 above: has_context.then(|| self.line_above(span)).flatten(),
                 ..self.place(span)
             };
-            let after = objects.partition_point(|object| object.node.span().start() <= found.span.start());
             Problem {
                 severity: found.severity,
                 rule: found.rule,
                 message: scrub(&found.message),
                 path: secret.map_or_else(|| found.path.clone(), |secret| path_without(&found.path, secret)),
-                object: after.checked_sub(1).and_then(|at| label(objects[at], withheld)),
+                object: backdrop.label_at(found.span.start()).map(Into::into),
                 template: template.map(Into::into),
                 place: place(found.span),
                 related: found.related.iter().map(|other| (place(other.span), scrub(&other.label))).collect(),
@@ -136,8 +138,7 @@ impl<'t> Source<'t> {
     fn place(&self, span: Span) -> Place {
         const BEFORE: usize = 80;
         const AFTER: usize = 120;
-        let chunk = self.chunk_of(span);
-        let (document, withheld) = (self.chunks[chunk].span, self.withheld(chunk, None));
+        let Backdrop { span: document, withheld, .. } = self.backdrop(span);
         let line = self.ruler.line_near(span.start());
         let from = line.start().max(document.start()).max(span.start().saturating_sub(BEFORE));
         let to = line.end().min(document.end()).min(span.start() + AFTER);
@@ -172,16 +173,6 @@ impl<'t> Source<'t> {
             above: None,
         }
     }
-}
-
-fn label(object: Object, withheld: &Withheld) -> Option<String> {
-    const LONGEST: usize = 253;
-    let shown = |path| {
-        let value = object.node.at(path).filter(|value| withheld.within(value.span()).next().is_none());
-        value?.as_str().filter(|text| !text.is_empty() && text.len() <= LONGEST)
-    };
-    let kind = shown("kind")?;
-    Some(shown("metadata.name").map_or_else(|| kind.into(), |name| format!("{kind}/{name}")))
 }
 
 /// `words` without any quotation that has to do with the `secret` text.

@@ -45,9 +45,9 @@ impl FileReport {
             Err(error) => {
                 Self { failure: Some(format!("cannot read {name}: {error}")), name, ..Self::default() }
             }
-            Ok((text, outcome)) => Self {
+            Ok((stream, outcome)) => Self {
                 name,
-                problems: problem::locate(text, &outcome.findings.diagnostics),
+                problems: problem::locate(stream, &outcome),
                 objects: outcome.findings.objects,
                 unchecked: outcome.findings.unchecked,
                 skipped: outcome.skipped,

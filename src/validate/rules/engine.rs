@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::{Clause, Demand, requires};
+use super::vocabulary::{Clause, Demand};
 use super::{demands, metadata};
 use crate::schema::Schema;
 use crate::text::{split_at_first, split_at_last_dot};
@@ -176,7 +176,7 @@ fn check_clause(cx: &mut Context, clause: &Clause, object: Node) {
     };
     let value = value.filter(|&value| !clause.zero_is_unset || !is_zero(value));
     let is_lacking =
-        value.is_none_or(|value| value.is_list() && value.items().len() == 0) && requires(clause.demands);
+        clause.is_required && value.is_none_or(|value| value.is_list() && value.items().len() == 0);
     if (value.is_none() && !is_lacking)
         || !clause.holds_for(cx.object.kind)
         || !meets_condition(cx, clause, object)

@@ -80,7 +80,9 @@ impl Teacher<'_> {
     /// `below` leads from the object that `clauses` are about to the field in question.
     fn read(&mut self, clauses: &'static [Clause], below: &[Field]) {
         let (minor, next) = (self.minor, below.first().map_or(0, |field| key_bit(field.name.as_bytes())));
-        let may_lead_there = |clause: &Clause| (clause.subject & !next == 0) & clause.holds_in(minor);
+        let may_lead_there = |clause: &Clause| {
+            (clause.subject & !next == 0) & (clause.is_deep | (below.len() <= 2)) & clause.holds_in(minor)
+        };
         for_each_chosen(clauses, may_lead_there, |clause| {
             let Some(rest) = after_path(below, clause.path) else { return };
             if !clause.holds_for(self.kind) {

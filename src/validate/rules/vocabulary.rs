@@ -92,9 +92,12 @@ pub struct Clause {
     pub(super) is_nested: bool,
     /// The [`key_bit`] of the path's first step, or none for the object itself.
     pub(super) subject: u64,
+    /// Whether it can say anything of a field that is more than two steps down.
+    pub(super) is_deep: bool,
     /// The bits of the keys without which the clause can find nothing.
     pub(super) needs: u64,
     pub(super) demands: &'static [Demand],
+    pub(super) is_required: bool,
     pub(super) zero_is_unset: bool,
     /// The first minor release that it applies to, and the first that it no longer does.
     pub(super) releases: (u16, u16),
@@ -120,11 +123,13 @@ pub(super) enum Kinds {
 
 /// A field that is a plain Go value: to the server, `""`, 0 and `false` are the same as leaving it out.
 pub const fn field(path: &'static str, demands: &'static [Demand]) -> Clause {
+    let is_nested = first_step(path).len() < path.len();
     let subject = if path.is_empty() { 0 } else { key_bit(first_step(path)) };
     Clause {
         path,
-        is_nested: first_step(path).len() < path.len(),
+        is_nested,
         subject,
+        is_deep: is_nested || has_inner_clauses(demands),
         needs: if requires(demands) {
             0
         } else if only_teach(demands) {
@@ -133,6 +138,7 @@ pub const fn field(path: &'static str, demands: &'static [Demand]) -> Clause {
             subject
         },
         demands,
+        is_required: requires(demands),
         zero_is_unset: true,
         releases: (0, u16::MAX),
         refusing: (0, u16::MAX),
@@ -160,10 +166,19 @@ const fn first_step(path: &str) -> &[u8] {
     path.split_at(length).0
 }
 
-pub(super) const fn requires(demands: &[Demand]) -> bool {
+const fn requires(demands: &[Demand]) -> bool {
     match demands {
         [] => false,
         [first, rest @ ..] => matches!(first, Required) || requires(rest),
+    }
+}
+
+const fn has_inner_clauses(demands: &[Demand]) -> bool {
+    match demands {
+        [] => false,
+        [Fields(_), ..] => true,
+        [Each(inner), rest @ ..] => has_inner_clauses(inner) || has_inner_clauses(rest),
+        [_, rest @ ..] => has_inner_clauses(rest),
     }
 }
 
