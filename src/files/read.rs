@@ -96,7 +96,12 @@ fn read_limited(mut stream: impl Read, mut bytes: Vec<u8>, expected: usize) -> i
     for length in [expected].into_iter().chain(steps.into_iter().filter(|&step| step > expected)) {
         // One spare byte lets the read find the end without growing the buffer.
         let room = length + 1 - bytes.len();
-        bytes.try_reserve_exact(room)?;
+        if let Err(no_memory) = bytes.try_reserve_exact(room) {
+            // More memory would not help if the input is past the limit.
+            let allowed = MAX_INPUT_BYTES - bytes.len() as u64;
+            let rest = io::copy(&mut stream.take(allowed + 1), &mut io::sink())?;
+            return Err(if rest > allowed { too_large() } else { no_memory.into() });
+        }
         if stream.by_ref().take(room as u64).read_to_end(&mut bytes)? < room {
             return Ok(Contents::decode(bytes));
         }
