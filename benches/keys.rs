@@ -16,7 +16,7 @@ use kubescry::tui::{App, Event, Headless, Key, Manifest};
 
 // The same as the program.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: kubescry::Allocator = kubescry::Allocator;
 
 const SAMPLE: &str = include_str!("../assets/broken.yaml");
 const QUERIES: [&str; 6] =
