@@ -33,7 +33,6 @@ pub struct Checked {
     related: Vec<(usize, usize)>,
     errors: usize,
     revision: u64,
-    is_behind: bool,
 }
 
 struct Part {
@@ -46,6 +45,8 @@ struct Part {
     findings: Option<Findings>,
     /// The rest of what checking it gave.
     outcome: Outcome,
+    /// Whether all of this is of an earlier text.
+    is_behind: bool,
 }
 
 impl Part {
@@ -55,10 +56,11 @@ impl Part {
         Self {
             chunk,
             objects,
-            defines: kinds_defined(text, chunk, base),
+            defines: crd::kinds_in("its document", chunk.span.of(text), base.release()),
             document,
             findings: None,
             outcome: Outcome::default(),
+            is_behind: false,
         }
     }
 
@@ -92,10 +94,6 @@ fn object_ids(document: &Document) -> Vec<usize> {
     document.objects().iter().map(|object| object.node.id()).collect()
 }
 
-fn kinds_defined(text: &str, chunk: Chunk, base: &Catalog) -> Vec<Arc<Kind>> {
-    crd::kinds_in("its document", chunk.span.of(text), base.release())
-}
-
 impl Checked {
     pub fn new(text: String, catalog: Catalog) -> Self {
         Self::under(Terms::default(), text, catalog)
@@ -114,7 +112,6 @@ impl Checked {
             related: Vec::new(),
             errors: 0,
             revision: 0,
-            is_behind: false,
         };
         checked.gather_kinds();
         checked.check_stale_parts();
@@ -139,7 +136,7 @@ impl Checked {
         &self.catalog
     }
 
-    /// Changes whenever the text or its findings do.
+    /// Grows whenever the text or its findings change. A check made [afresh](Checked::afresh) counts anew.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -163,13 +160,19 @@ impl Checked {
         let mut changed: Vec<Arc<Kind>> = fresh.iter().flat_map(|part| part.defines.clone()).collect();
         changed.extend(self.parts.splice(replaced, fresh).flat_map(|part| part.defines));
         (self.lines, self.text) = (LineIndex::new(&text), text);
+        self.check_with_changed(&changed);
+        true
+    }
+
+    /// Checks the parts that have just been read, and those that may use a kind which they have `changed`.
+    fn check_with_changed(&mut self, changed: &[Arc<Kind>]) {
         if !changed.is_empty() {
             self.gather_kinds();
-            let users = self.parts.iter_mut().filter(|part| part.may_use(&changed, &self.catalog));
+            let users =
+                self.parts.iter_mut().filter(|part| !part.is_behind && part.may_use(changed, &self.catalog));
             users.for_each(|part| part.findings = None);
         }
         self.check_stale_parts();
-        true
     }
 
     /// These count from the next check.

@@ -73,7 +73,10 @@ fn read_in_parts(mut file: &File, size: usize) -> io::Result<Vec<u8>> {
     bytes.truncate(size - size % PART);
     let parts = bytes.chunks_mut(PART).enumerate().collect();
     let read = |(place, part): (usize, &mut [u8])| file.read_exact_at(part, (place * PART) as u64);
-    crate::parallel::map(parts, size / PART * MICROS_A_PART, read).into_iter().collect::<io::Result<()>>()?;
+    if crate::parallel::map(parts, size / PART * MICROS_A_PART, read).iter().any(Result::is_err) {
+        // It may have shrunk. Reading it from the start gives what it now holds, or the error.
+        bytes.clear();
+    }
     if !bytes.is_empty() {
         file.seek(SeekFrom::Start(bytes.len() as u64))?;
     }
@@ -92,7 +95,7 @@ pub fn read_stream(stream: impl Read) -> io::Result<Contents> {
 /// Reads on from `bytes`, to a length that is likely to be `expected`.
 fn read_limited(mut stream: impl Read, mut bytes: Vec<u8>, expected: usize) -> io::Result<Contents> {
     // Room costs nothing until it is written, so a few long steps take less memory than doubling does.
-    let steps = [12, 9, 6, 3, 0].map(|halvings| MAX_INPUT_BYTES as usize >> halvings);
+    let steps = [12, 9, 6, 3, 2, 1, 0].map(|halvings| MAX_INPUT_BYTES as usize >> halvings);
     for length in [expected].into_iter().chain(steps.into_iter().filter(|&step| step > expected)) {
         // One spare byte lets the read find the end without growing the buffer.
         let room = length + 1 - bytes.len();

@@ -10,11 +10,10 @@ use super::discover::has_manifest_extension;
 use super::read_file;
 use crate::parallel;
 use crate::schema::import::{Part, Reader, SchemaFile, kinds_of, sure_names};
-use crate::schema::{Catalog, Origin, Precedence, Release, SchemaError, Unread};
+use crate::schema::{Catalog, MICROS_A_FILE, Origin, Precedence, Release, SchemaError, Unread};
 
 /// A folder with no more files than this is read whole, so its files may have any names.
 const FEW_FILES: usize = 16;
-const MICROS_A_FILE: usize = 500;
 
 /// Adds the schemas of one `--schema`.
 pub fn add_to(catalog: &mut Catalog, path: &Path) -> Result<(), SchemaError> {

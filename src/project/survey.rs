@@ -142,8 +142,8 @@ impl Survey {
             }
             Err(error) => return unchecked(Err(error)),
         };
-        let text = &Stream::new(&contents.text);
-        let defined = crd::kinds_in_stream(&input.path.to_string_lossy(), text, self.catalog.release());
+        let stream = &Stream::new(&contents.text);
+        let defined = crd::kinds_in_stream(&input.path.to_string_lossy(), stream, self.catalog.release());
         // Where several files define a kind, a file's own definition is the one that it was written for.
         let mut catalog = Cow::Borrowed(&self.catalog);
         if !defined.is_empty() {
@@ -151,17 +151,17 @@ impl Survey {
         }
         let neighbours = self.offers_beside(input).map(|offers| &**offers);
         let checker = Checker { catalog: &catalog, policy: &self.policy, role, neighbours };
-        let mut outcome = checker.stream(text);
+        let mut outcome = checker.stream(stream);
         // Kustomizations can only excuse a file, so a clean one is not worth the search for them.
         if !outcome.findings.diagnostics.is_empty() {
             let listed = self.layout.role(input);
             if listed != role {
-                outcome = Checker { role: listed, ..checker }.stream(text);
+                outcome = Checker { role: listed, ..checker }.stream(stream);
             }
         }
         let (facts, has_custom_kinds) = (std::mem::take(&mut outcome.facts), outcome.has_custom_kinds);
         Reading {
-            kept: keep(Surveyed { index, input, outcome: Ok((text, outcome)) }),
+            kept: keep(Surveyed { index, input, outcome: Ok((stream, outcome)) }),
             defined,
             facts,
             has_custom_kinds,

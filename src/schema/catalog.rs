@@ -1,12 +1,15 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::import::crd;
 use super::kind::Lazy;
 use super::{Kind, Names, Origin, Release, SchemaError, bundle, group_and_version};
+use crate::parallel;
+
+/// About how long a schema file takes to read.
+pub const MICROS_A_FILE: usize = 500;
 
 /// Where a kind comes from. A later one here wins, in whatever order they are added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,7 +128,7 @@ impl Catalog {
             let mut files: Vec<&Arc<Unread>> = self.unread.values().flatten().collect();
             files.sort_by_key(|file| (&file.names.group, &file.names.kind));
             if self.has_unread_files() {
-                files.par_iter().for_each(|file| _ = file.kinds());
+                parallel::map(files.clone(), files.len() * MICROS_A_FILE, |file| _ = file.kinds());
             }
             let mut all = Index::default();
             all.add(Precedence::Stored, self.stored().into_iter().flat_map(|stored| stored.kinds.clone()));

@@ -13,7 +13,7 @@ mod node;
 mod release;
 mod tables;
 
-pub use catalog::{Catalog, Precedence, Unread};
+pub use catalog::{Catalog, MICROS_A_FILE, Precedence, Unread};
 pub use graph::Graph;
 pub use history::{History, Lineage, Moment, is_deprecated};
 pub use kind::{Kind, Origin, Scale, SchemaError};

@@ -8,7 +8,7 @@ pub struct Span {
 }
 
 impl Span {
-    pub const NONE: Self = Self { start: 0, end: 0 };
+    pub const ZERO: Self = Self { start: 0, end: 0 };
 
     pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end.max(start) as u32 }

@@ -118,8 +118,7 @@ impl App {
 
     /// Offers input to each overlay from the top, and then to the panes. Each reads it in its own scopes.
     fn dispatch<'e>(&mut self, read: impl Fn(&[Scope]) -> Input<'e>) {
-        self.status = None;
-        self.recheck.then.clear();
+        (self.status, self.recheck.jump) = (None, None);
         for level in (0..self.overlays.len()).rev() {
             let Some(overlay) = self.overlays.get(level) else { return };
             let input = read(overlay.scopes());

@@ -120,6 +120,7 @@ impl App {
     }
 
     pub(super) fn step_problem(&mut self, is_forward: bool) {
+        self.catch_up();
         if self.problem_beyond_cursor(is_forward).is_none() && self.step_to_other_file(is_forward) {
             return;
         }
@@ -149,6 +150,7 @@ impl App {
     }
 
     pub(super) fn step_object(&mut self, is_forward: bool) {
+        self.catch_up();
         let Some(manifest) = &self.manifest else { return self.say(NO_MANIFEST) };
         let starts = || manifest.checked.objects().map(|object| object.node.span().start());
         let start = if is_forward {

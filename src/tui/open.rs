@@ -12,15 +12,15 @@ impl App {
     pub(super) fn open_input(&mut self, input: Input, then: impl FnOnce(&mut App) + Send + 'static) {
         self.unless_unsaved(|app| {
             app.note_open_file();
-            let (find_terms, catalog, catalogs) =
-                (app.terms_finder(), app.base_catalog.clone(), app.recheck.catalogs);
+            let (find_terms, catalog, changes) =
+                (app.terms_finder(), app.base_catalog.clone(), app.recheck.catalog_changes);
             let (path, name) = (input.path.clone(), input.name());
             let message = format!("Reading and checking `{name}`…");
             let read = move || Manifest::read(&input, find_terms(&input, &catalog), catalog);
             let show = move |app: &mut App, read: io::Result<Manifest>| match read {
                 Ok(manifest) => {
                     app.show_manifest(manifest);
-                    if app.recheck.catalogs != catalogs {
+                    if app.recheck.catalog_changes != changes {
                         app.recheck.ask();
                     }
                     then(app);
@@ -33,31 +33,29 @@ impl App {
                     let read = read();
                     post.send(|app| show(app, read));
                 } else {
-                    post.send(|app| app.wait_for("Opening", message, read, show));
+                    post.send(|app| app.read_behind_notice(message, read, show));
                 }
             }));
         });
     }
 
-    /// Shows `message` while `work` runs, and then gives its result to `finish` unless the user has given up.
-    fn wait_for<T: Send + 'static>(
+    fn read_behind_notice(
         &mut self,
-        title: &'static str,
         message: String,
-        work: impl FnOnce() -> T + Send + 'static,
-        finish: impl FnOnce(&mut App, T) + Send + 'static,
+        read: impl FnOnce() -> io::Result<Manifest> + Send + 'static,
+        show: impl FnOnce(&mut App, io::Result<Manifest>) + Send + 'static,
     ) {
-        let wait = Wait::new(title, message);
+        let wait = Wait::new("Opening", message);
         let ticket = wait.ticket();
         self.open(wait);
         self.request(Effect::background(move |post| {
-            let result = work();
+            let read = read();
             post.send(move |app| {
                 if ticket.strong_count() == 0 {
-                    return app.request(Effect::discard(result));
+                    return app.request(Effect::discard(read));
                 }
                 app.with_overlay(|_: &mut Wait, _| Flow::Close);
-                finish(app, result);
+                show(app, read);
             });
         }));
     }

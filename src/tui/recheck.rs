@@ -1,11 +1,11 @@
 //! Checks the whole manifest again behind the screen: against other kinds, or after edits to a long document.
 
 use super::follow::Marks;
-use super::{App, Effect, Pane};
+use super::{App, Effect, Manifest, Pane, folder};
 use crate::analysis::Checked;
 use crate::schema::Catalog;
 
-type Then = Box<dyn FnOnce(&mut App)>;
+type Jump = Box<dyn FnOnce(&mut App)>;
 
 /// One check runs at a time. A change meanwhile makes it useless, and another then follows it.
 #[derive(Default)]
@@ -17,10 +17,9 @@ pub(super) struct Recheck {
     is_due: bool,
     /// The revision of the text that the running check began with.
     revision: u64,
-    /// Counts the changes of the kinds.
-    pub catalogs: u64,
-    /// What the last key has left to do. The next key drops it.
-    pub then: Vec<Then>,
+    pub catalog_changes: u64,
+    /// A move of the cursor that waits for the check. A key drops it.
+    pub jump: Option<Jump>,
 }
 
 impl Recheck {
@@ -30,7 +29,7 @@ impl Recheck {
 
     /// What was asked for the last manifest is not for the next.
     pub fn forget(&mut self) {
-        (self.is_due, self.is_current, self.then) = (false, false, Vec::new());
+        (self.is_due, self.is_current, self.jump) = (false, false, None);
     }
 }
 
@@ -38,13 +37,18 @@ impl App {
     /// Browses and checks against other kinds, staying on the same field.
     pub fn set_catalog(&mut self, catalog: Catalog) {
         self.base_catalog = catalog;
-        self.recheck.catalogs += 1;
+        self.recheck.catalog_changes += 1;
         if self.manifest.is_some() { self.recheck.ask() } else { self.follow_catalog() }
     }
 
-    /// Runs `then` as soon as the trees and the findings are those of the text.
-    pub(super) fn once_checked(&mut self, then: impl FnOnce(&mut App) + 'static) {
-        if self.is_behind() { self.recheck.then.push(Box::new(then)) } else { then(self) }
+    /// Runs `jump` as soon as the findings are those of the text, unless a key comes first.
+    pub(super) fn jump_once_checked(&mut self, jump: impl FnOnce(&mut App) + 'static) {
+        if self.is_behind() { self.recheck.jump = Some(Box::new(jump)) } else { jump(self) }
+    }
+
+    /// For a key that goes by the trees or the findings. It must do the same however soon it is pressed.
+    pub(super) fn catch_up(&mut self) {
+        self.manifest.iter_mut().for_each(|manifest| manifest.checked.catch_up());
     }
 
     fn is_behind(&self) -> bool {
@@ -70,22 +74,23 @@ impl App {
         }));
     }
 
-    fn take_check(&mut self, mut checked: Checked) {
-        let recheck = &mut self.recheck;
-        recheck.is_running = false;
-        if let Some(manifest) = &mut self.manifest
-            && recheck.is_current
-            && recheck.revision == manifest.checked.revision()
-        {
-            checked = manifest.catch_up(checked);
-            self.marks = Marks::default();
-            if std::mem::take(&mut recheck.is_due) {
-                self.follow_catalog();
-            } else if self.focus == Pane::Manifest {
-                self.follow_typing();
-            }
-            std::mem::take(&mut self.recheck.then).into_iter().for_each(|then| self.once_checked(then));
+    fn take_check(&mut self, fresh: Checked) {
+        self.recheck.is_running = false;
+        let is_current = |open: &&mut Manifest| {
+            self.recheck.is_current && self.recheck.revision == open.checked.revision()
+        };
+        let Some(manifest) = self.manifest.as_mut().filter(is_current) else {
+            return self.request(Effect::discard(fresh));
+        };
+        let old = manifest.take_check(fresh);
+        self.request(Effect::discard(old));
+        self.marks = Marks::default();
+        if std::mem::take(&mut self.recheck.is_due) {
+            self.follow_catalog();
+        } else if self.focus == Pane::Manifest {
+            self.follow_typing();
         }
-        self.request(Effect::discard(checked));
+        folder::renew_list(self);
+        self.recheck.jump.take().into_iter().for_each(|jump| jump(self));
     }
 }

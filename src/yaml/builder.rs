@@ -192,7 +192,7 @@ impl Builder {
     fn complete_rare(&mut self, role: Role, anchor: Option<&str>) -> Built {
         let Some(node) = self.pending.pop() else { return Ok(()) };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor.into(), Stored { key: Span::NONE, ..node });
+            self.anchors.insert(anchor.into(), Stored { key: Span::ZERO, ..node });
         }
         match role {
             Role::Item | Role::Value => self.pending.push(node),

@@ -89,10 +89,10 @@ impl Stored {
     pub const NO_PARENT: u32 = u32::MAX;
     pub const NULL: Self = Self {
         data: Data::Null,
-        content: Span::NONE,
-        key: Span::NONE,
-        key_span: Span::NONE,
-        span: Span::NONE,
+        content: Span::ZERO,
+        key: Span::ZERO,
+        key_span: Span::ZERO,
+        span: Span::ZERO,
         parent: Self::NO_PARENT,
         key_tag: 0,
         style: Style::Plain,

@@ -119,3 +119,14 @@ fn what_another_editor_has_mended_leaves_the_totals() {
     std::fs::write(folder.path().join("e.yaml"), BAD).unwrap();
     assert_eq!(place(screen.press("p").type_text("e.yaml").press("Enter")), "e.yaml:5");
 }
+
+#[test]
+fn a_list_shows_the_open_file_as_the_latest_kinds_have_it() {
+    let folder = Folder::with(&[("c.yaml", WIDGET), ("d.yaml", BAD)]);
+    let mut screen = explore(&folder);
+    screen.type_text("c.yaml").press("Enter");
+    assert!(screen.press("p").screen().contains("no schema"));
+    std::fs::write(folder.path().join("crd.yaml"), widget_crd("integer")).unwrap();
+    let shown = screen.press("Esc p").screen();
+    assert!(shown.contains("d.yaml") && !shown.contains("no schema"), "{shown}");
+}

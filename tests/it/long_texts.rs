@@ -66,13 +66,22 @@ fn an_unfinished_line_stays_calm_when_its_check_arrives() {
 }
 
 #[test]
-fn a_fix_waits_for_the_check_and_gives_way_to_a_later_key() {
-    let broken = "      image: a\n      ttty: true\n";
-    for (keys, expected) in [("f", " tty: true #"), ("f h", " ttty: true #")] {
-        let mut explorer = long_list(broken);
-        let jobs = race(explorer.press("]"), &format!("i End Space # Esc {keys}"));
-        assert!(checked(&explorer).text().contains("ttty"));
-        assert!(checked(finish(&mut explorer, jobs)).text().contains(expected), "{keys}");
+fn keys_do_the_same_however_soon_they_follow_an_edit() {
+    let stories = [
+        ("      image: a\n      ttty: true\n", "i End Space # Esc ] f"),
+        ("", "] f j ] f"),
+        ("      image: a\n", "Tab / w o r k i n g D i r Enter i u b u n t u Esc"),
+        ("---\nkind: Servce\n", "i Alt-a Tab Esc u g ] ] } i x Esc"),
+    ];
+    for (rest, keys) in stories {
+        let (mut quick, mut slow) = (long_list(rest), long_list(rest));
+        let original = checked(&slow).text().to_owned();
+        let jobs = race(&mut quick, keys);
+        assert_eq!(finish(&mut quick, jobs).screen(), slow.press(keys).screen(), "{keys}");
+        assert!(
+            checked(&quick).text() == checked(&slow).text() && checked(&slow).text() != original,
+            "{keys}"
+        );
     }
 }
 
@@ -100,17 +109,17 @@ fn a_long_file_opens_behind_a_notice_that_esc_cancels() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("long.yaml");
     std::fs::write(&path, checked(&long_list("")).text()).unwrap();
-    for (keys, opens) in [("j", true), ("Esc", false)] {
+    for (keys, opens) in [("j", true), ("Esc", false), ("Ctrl-c", false)] {
         let mut explorer = viewing("a: 1\n");
-        explorer.app.open_file(path.clone());
-        let Some(Effect::Io(measure)) = explorer.app.update(Event::Resize(80, 24)).pop() else {
+        explorer.press("i x Esc").app.open_file(path.clone());
+        let Some(Effect::Io(measure)) = race(&mut explorer, "n").pop() else {
             panic!("opening starts by measuring the file");
         };
         let mut jobs = explorer.answer(measure);
         jobs.extend(race(&mut explorer, "i"));
         assert_shows(&explorer, "Reading and checking");
         jobs.extend(race(&mut explorer, keys));
-        assert_eq!(checked(finish(&mut explorer, jobs)).text() != "a: 1\n", opens);
+        assert_eq!(checked(finish(&mut explorer, jobs)).text() != "xa: 1\n", opens);
         assert!(!explorer.screen().contains("Reading and checking"));
     }
 }

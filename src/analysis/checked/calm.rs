@@ -64,11 +64,11 @@ impl Checked {
         is_held
     }
 
-    /// Shows all that was held back in the document at `offset`.
+    /// Shows all that was held back in the document at `offset`. A long one falls behind instead.
     pub fn release(&mut self, offset: usize) {
         let at = self.part_at(offset);
         if self.parts[at].chunk.span.len() > LONG_TEXT {
-            self.is_behind = true;
+            self.parts[at].is_behind = true;
             return;
         }
         self.parts[at] = Part::read(&self.text, self.parts[at].chunk, &self.base);

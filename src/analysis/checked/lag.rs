@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{Checked, Part};
+use super::{Checked, Part, read_parts};
 use crate::analysis::{Excerpt, Outcome};
 use crate::schema::Catalog;
 use crate::text::{Edit, LineIndex, Span};
@@ -17,7 +17,23 @@ pub const LONG_TEXT: usize = 256 * 1024;
 impl Checked {
     /// Whether the trees and findings are those of an earlier text. Nothing may be edited by them then.
     pub fn is_behind(&self) -> bool {
-        self.is_behind
+        self.parts.iter().any(|part| part.is_behind)
+    }
+
+    /// Reads and checks what is behind, for a caller that cannot go on without it.
+    pub fn catch_up(&mut self) {
+        let chunks: Vec<Chunk> =
+            self.parts.iter().filter(|part| part.is_behind).map(|part| part.chunk).collect();
+        if chunks.is_empty() {
+            return;
+        }
+        let mut changed = Vec::new();
+        let fresh = read_parts(&self.text, &chunks, &self.base);
+        for (part, fresh) in self.parts.iter_mut().filter(|part| part.is_behind).zip(fresh) {
+            changed.extend(fresh.defines.iter().cloned());
+            changed.extend(std::mem::replace(part, fresh).defines);
+        }
+        self.check_with_changed(&changed);
     }
 
     /// Gives the work of checking the whole text afresh against `catalog`, for any thread to do.
@@ -36,18 +52,16 @@ impl Checked {
     ) {
         match (&mut self.parts[replaced.clone()], chunks) {
             ([part], &[chunk]) if part.chunk.span.cover(edit.span) == part.chunk.span => {
-                part.chunk = chunk;
-                part.document.follow(edit);
-                part.outcome.facts.follow(edit);
-                part.findings
-                    .iter_mut()
-                    .flat_map(|all| &mut all.diagnostics)
-                    .for_each(|found| found.follow(edit));
+                part.follow(edit, chunk)
             }
-            _ => drop(self.parts.splice(replaced, chunks.iter().copied().map(Part::unread))),
+            _ => {
+                let gone = self.parts.splice(replaced.clone(), chunks.iter().copied().map(Part::unread));
+                // Their kinds stand until it is known what has become of them.
+                self.parts[replaced.start].defines = gone.flat_map(|part| part.defines).collect();
+            }
         }
         self.between.iter_mut().for_each(|found| found.follow(edit));
-        (self.lines, self.text, self.is_behind) = (LineIndex::new(&text), text, true);
+        (self.lines, self.text) = (LineIndex::new(&text), text);
         self.index_problems();
         self.revision += 1;
     }
@@ -80,6 +94,13 @@ impl Checked {
 }
 
 impl Part {
+    fn follow(&mut self, edit: &Edit, chunk: Chunk) {
+        (self.chunk, self.is_behind) = (chunk, true);
+        self.document.follow(edit);
+        self.outcome.facts.follow(edit);
+        self.findings.iter_mut().flat_map(|all| &mut all.diagnostics).for_each(|found| found.follow(edit));
+    }
+
     fn unread(chunk: Chunk) -> Self {
         Self {
             chunk,
@@ -88,6 +109,7 @@ impl Part {
             defines: Vec::new(),
             findings: Some(Findings::default()),
             outcome: Outcome { has_manifest: true, ..Outcome::default() },
+            is_behind: true,
         }
     }
 }

@@ -3,20 +3,24 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, bail};
-use rayon::prelude::*;
 
 use super::report::FileReport;
 use crate::analysis::{Applied, apply_safe_fixes};
 use crate::files::{self, Input, Replacing};
+use crate::parallel;
 use crate::project::Survey;
 use crate::text::words::{counted, inert};
+
+const MICROS_A_SAVE: usize = 1000;
 
 /// Fixes the files that `survey` found `reports` for, and gives the reports of what is left.
 /// A file that cannot be saved is added to `failures`.
 pub fn apply(survey: &mut Survey, reports: Vec<FileReport>, failures: &mut Vec<String>) -> Vec<FileReport> {
     let is_fixable = |report: &FileReport| report.problems.iter().flat_map(|p| &p.fix).any(|fix| fix.is_safe);
-    let fixable = survey.inputs.par_iter().zip(&reports).filter(|(_, report)| is_fixable(report));
-    let outcomes: Vec<_> = fixable.map(|(input, _)| (input.name(), fix_file(survey, input))).collect();
+    let fixable: Vec<_> =
+        survey.inputs.iter().zip(&reports).filter(|(_, report)| is_fixable(report)).collect();
+    let micros = fixable.len() * MICROS_A_SAVE;
+    let outcomes = parallel::map(fixable, micros, |(input, _)| (input.name(), fix_file(survey, input)));
     let mut fixed = Vec::new();
     for (name, outcome) in outcomes {
         match outcome {

@@ -18,7 +18,8 @@ impl Manifest {
     }
 
     /// The edit that puts a sample in the first value of `added`, if that is empty.
-    fn filling(&self, added: Span) -> Option<Edit> {
+    fn filling(&mut self, added: Span) -> Option<Edit> {
+        self.checked.catch_up();
         let object = self.checked.object_at(added.start())?;
         let empty = first_value(object.node, added.start()).filter(|value| value.is_null())?;
         let kind = kind_for(self.checked.catalog(), object)?;
@@ -30,6 +31,7 @@ impl Manifest {
 
     /// Puts the cursor on the first value of what was just added, and says whether there is one.
     fn mark_sample(&mut self, added: Span) -> bool {
+        self.checked.catch_up();
         let root = self.checked.document_at(added.start()).root();
         let value = root
             .and_then(|root| first_value(root, added.start()))
@@ -49,10 +51,7 @@ impl App {
     }
 
     pub fn apply_fix(&mut self) {
-        self.once_checked(Self::apply_current_fix);
-    }
-
-    fn apply_current_fix(&mut self) {
+        self.catch_up();
         let Some(manifest) = &mut self.manifest else { return self.say(NO_MANIFEST) };
         let Some((rule, fix)) = manifest.fixable().and_then(|found| Some((found.rule, found.fix.clone()?)))
         else {
@@ -61,33 +60,24 @@ impl App {
         let Some(edit) = Edit::joined(manifest.text(), &fix.edits).filter(|_| rule == Rule::MissingField)
         else {
             self.edit(&fix.edits);
-            return self.say_edited(&format!("fixed: {}", fix.title), false);
+            return self.say(format!("fixed: {} · `u` undoes", fix.title));
         };
         manifest.draft.undo.close();
         manifest.change(&edit);
-        self.once_checked(move |app| app.fill_in(edit.written(), fix.title));
-    }
-
-    /// Gives a sample value to the field that a fix has just added, in the same step of the history.
-    fn fill_in(&mut self, mut added: Span, title: String) {
-        let Some(manifest) = &mut self.manifest else { return };
+        let mut added = edit.written();
         let filling = manifest.filling(added);
         if let Some(filling) = &filling {
             manifest.change(filling);
             added = Span::new(added.start(), filling.written().end());
         }
         manifest.draft.undo.close();
-        self.once_checked(move |app| {
-            let is_sample =
-                filling.is_some() && app.manifest.as_mut().is_some_and(|open| open.mark_sample(added));
-            app.follow_cursor();
-            app.say_edited(&format!("fixed: {title}"), is_sample);
-        });
-    }
-
-    fn say_edited(&mut self, what: &str, is_sample: bool) {
-        let hint = if is_sample { " · `i` changes the sample value" } else { "" };
-        self.say(format!("{what}{hint} · `u` undoes"));
+        let is_sample = filling.is_some() && manifest.mark_sample(added);
+        self.follow_cursor();
+        self.say(format!(
+            "fixed: {}{} · `u` undoes",
+            fix.title,
+            if is_sample { " · `i` changes the sample value" } else { "" }
+        ));
     }
 
     /// A fix is made only where the user can see it, so this goes there first.
@@ -112,10 +102,7 @@ impl App {
 
     /// Adds the field that is selected in the tree, or an item if it is a list that is set.
     pub fn add_field(&mut self) {
-        self.once_checked(Self::add_selected_field);
-    }
-
-    fn add_selected_field(&mut self) {
+        self.catch_up();
         let Some(target) = self.target() else {
             return self.say("pick a kind with `:`, then a field to add");
         };
@@ -143,14 +130,18 @@ impl App {
         };
         let Some((edit, manifest)) = edit.zip(self.manifest.as_mut()) else { return };
         manifest.step(&edit);
+        manifest.checked.catch_up();
         manifest.anchor = edit.written().end();
-        self.once_checked(move |app| {
-            // The field itself may lie deep in what its parents brought with them.
-            let own = app.tree_object().and_then(|object| app.placement(object, &target));
-            let start = own.map_or(0, |place| place.node.entry_span().start());
-            let added = Span::new(start.max(edit.span.start()), edit.written().end());
-            let is_sample = app.manifest.as_mut().is_some_and(|manifest| manifest.mark_sample(added));
-            app.say_edited(&format!("added {what}"), is_sample);
-        });
+        // The field itself may lie deep in what its parents brought with them.
+        let own = self
+            .tree_object()
+            .and_then(|object| self.placement(object, &target))
+            .map(|place| place.node.entry_span());
+        let added = Span::new(own.map_or(0, Span::start).max(edit.span.start()), edit.written().end());
+        let is_sample = self.manifest.as_mut().is_some_and(|manifest| manifest.mark_sample(added));
+        self.say(format!(
+            "added {what}{} · `u` undoes",
+            if is_sample { " · `i` changes the sample value" } else { "" }
+        ));
     }
 }

@@ -94,9 +94,7 @@ impl App {
         manifest.adopt(contents);
         manifest.set_cursor(manifest.offset_at(manifest.checked.line(line), column));
         let written: Vec<_> = changes.written().collect();
-        // What a key left to do was about the text that has gone.
-        self.recheck.then.clear();
-        self.once_checked(move |app| app.show_what_broke(&written));
+        self.jump_once_checked(move |app| app.show_what_broke(&written));
         self.note_folder_changed();
         self.say(format!("reloaded{hint}"));
     }

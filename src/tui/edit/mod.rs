@@ -122,7 +122,7 @@ impl Manifest {
     }
 
     /// Takes a fresh check of the same text, and gives back the old one.
-    pub(in crate::tui) fn catch_up(&mut self, fresh: Checked) -> Checked {
+    pub(in crate::tui) fn take_check(&mut self, fresh: Checked) -> Checked {
         let old = std::mem::replace(&mut self.checked, fresh);
         if let Some(at) = self.draft.held_at {
             self.hold_back(old.shown_at(at), &Edit::insert(at, ""), self.draft.is_mid_word);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::files::{self, Contents, Input, Replacing, SaveError, with_home};
 use crate::text::words::{counted, inert, quoted};
 use crate::tui::navigate::NO_MANIFEST;
+use crate::tui::overlay::Wait;
 use crate::tui::{App, Effect, Flow, Manifest, Prompt, Question};
 use crate::validate::Severity;
 
@@ -40,6 +41,8 @@ impl App {
             .as_deref()
             .map_or("this manifest".into(), |path| format!("your edits to {}", named(path)));
         self.with_overlay(|_: &mut Question, _| Flow::Close);
+        // A file that opened meanwhile would take the place of the one that is asked about.
+        self.with_overlay(|_: &mut Wait, _| Flow::Close);
         self.open(Question::new(
             "Unsaved edits",
             format!("Save {what}? If not, they are lost."),

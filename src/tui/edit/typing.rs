@@ -109,13 +109,7 @@ impl App {
         let is_from_tree = self.focus != Pane::Manifest;
         if is_from_tree && self.manifest.as_ref().is_some_and(|manifest| manifest.ghost.is_some()) {
             self.add_field();
-            self.once_checked(|app| app.put_cursor_for_typing(true));
-        } else {
-            self.put_cursor_for_typing(is_from_tree);
         }
-    }
-
-    fn put_cursor_for_typing(&mut self, is_from_tree: bool) {
         let Some(manifest) = &mut self.manifest else { return };
         let sample = manifest.draft.sample.filter(|sample| manifest.cursor_line().touches(sample.start()));
         let value_end = manifest.end_of_value().filter(|_| is_from_tree);

@@ -60,7 +60,7 @@ fn look_again(app: &mut App) {
 }
 
 /// Shows in an open list what has been found since it was filled.
-pub(super) fn renew(app: &mut App) {
+pub fn renew_list(app: &mut App) {
     app.with_overlay(|picker: &mut Picker<Chosen>, app| {
         picker.renew(app);
         Flow::Stay
@@ -85,10 +85,11 @@ fn show(app: &mut App, picker: Picker<Chosen>, find: fn(&Folder, &Matcher) -> Ve
 }
 
 impl App {
-    /// Has the lists show the open file as it is now, saved or not.
+    /// Has the lists show the open file as it is now, saved or not, unless its check has yet to end.
     pub(in crate::tui) fn note_open_file(&mut self) {
+        let is_checking = self.is_checking();
         if let (Some(folder), Some(manifest)) = (&mut self.folder, &self.manifest)
-            && let Some(at) = folder.place_of(manifest)
+            && let Some(at) = folder.place_of(manifest).filter(|_| !is_checking)
         {
             let checked = &manifest.checked;
             let mut digest = Digest::new(checked.text(), checked.problems(), checked.skipped());

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use ignore::gitignore::Gitignore;
 use ratatui::text::Span as Styled;
 
-pub(super) use self::lists::{open, problems};
+pub(super) use self::lists::{open, problems, renew_list};
 use super::{App, Manifest, theme};
 use crate::analysis::{Digest, Terms};
 use crate::files::Input;

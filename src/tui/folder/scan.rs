@@ -27,7 +27,7 @@ impl Sender {
         self.post.send(move |app| {
             if app.folder.as_ref().is_some_and(|folder| folder.scan == scan) {
                 update(app);
-                lists::renew(app);
+                lists::renew_list(app);
             }
         });
     }

@@ -41,6 +41,7 @@ fn surroundings(manifest: &Manifest, offset: usize, area: Rect) -> Vec<Line<'sta
 }
 
 pub fn problem(app: &mut App) {
+    app.catch_up();
     let Some(manifest) = &app.manifest else { return app.say(NO_MANIFEST) };
     let choices = manifest.checked.problems().map(|problem| {
         let ((symbol, style), start) = (theme::severity(problem.severity), problem.span.start());
@@ -57,6 +58,7 @@ pub fn problem(app: &mut App) {
 }
 
 pub fn object(app: &mut App) {
+    app.catch_up();
     let Some(manifest) = &app.manifest else { return app.say(NO_MANIFEST) };
     let checked = &manifest.checked;
     let choices = checked.objects().map(|object| {
