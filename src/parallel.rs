@@ -42,6 +42,20 @@ pub fn flat_map<'i, T: Sync, U: Send, Items: IntoIterator<Item = U>>(
     all
 }
 
+/// Two pieces of work side by side.
+pub fn join<A: Send, B: Send>(
+    micros: usize,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_threads(2, micros) { rayon::join(a, b) } else { (a(), b()) }
+}
+
+/// About how long one core takes to search or count through so many bytes.
+pub fn micros_to_scan(bytes: usize) -> usize {
+    bytes / 8000
+}
+
 fn is_worth_threads(count: usize, micros: usize) -> bool {
     count > 1 && micros >= 1000
 }
@@ -56,6 +70,7 @@ mod tests {
         for micros in [0, usize::MAX] {
             assert_eq!(map(numbers.clone(), micros, |number| number), numbers);
             assert_eq!(flat_map(&numbers, micros, |&number| [number]), numbers);
+            assert_eq!(join(micros, || 1, || 2), (1, 2));
             assert!(flat_map(&numbers[..0], micros, |&number| [number]).is_empty());
         }
     }

@@ -152,7 +152,7 @@ impl Checker<'_> {
     }
 
     /// The mistakes between the objects of one text, given the facts of each document.
-    pub fn between<'f>(&self, facts: impl Iterator<Item = &'f Facts> + Clone) -> Vec<Diagnostic> {
+    pub fn between<'f>(&self, facts: impl Iterator<Item = &'f Facts> + Clone + Send) -> Vec<Diagnostic> {
         let mut diagnostics = between::check(facts, self.neighbours);
         self.set_levels(&mut diagnostics);
         diagnostics

@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::string::FromUtf8Error;
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -23,11 +24,14 @@ pub struct Contents {
 impl Contents {
     pub fn decode(bytes: Vec<u8>) -> Self {
         let marked_as = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        let (decoded, _, is_lossy) = UTF_8.decode(&bytes);
-        let text = match decoded {
-            // Most input is its own text, and a copy would double the memory that a large one takes.
-            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
-            text => text.into_owned(),
+        // Most input is its own text, and a copy would double the memory that a large one takes.
+        let (text, is_lossy) = match String::from_utf8(bytes) {
+            Ok(text) if marked_as.is_none() => (text, false),
+            other => {
+                let bytes = other.map_or_else(FromUtf8Error::into_bytes, String::into_bytes);
+                let (text, _, is_lossy) = UTF_8.decode(&bytes);
+                (text.into_owned(), is_lossy)
+            }
         };
         let has_cr_endings = !text.contains('\n') && text.contains('\r') && is_one_document(&text);
         let text = if has_cr_endings { text.replace('\r', "\n") } else { text };

@@ -1,6 +1,7 @@
 //! What an object offers to others and needs from them, small enough to keep when its document is gone.
 
 use std::hash::{BuildHasher, Hash};
+use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
@@ -36,11 +37,11 @@ pub(super) enum About {
     /// A Service with its ports, or a ConfigMap or Secret with its keys. `None` if they are not all known.
     Owner {
         owner: Id,
-        parts: Option<Box<[Box<str>]>>,
+        parts: Option<Arc<[Box<str>]>>,
     },
     /// The labels and named ports of a pod, sorted. `has_all_ports` is false if a mistake may hide one.
     Pods {
-        marks: Box<[Id]>,
+        marks: Arc<[Id]>,
         has_all_ports: bool,
     },
     Need(Box<Need>),
@@ -49,14 +50,14 @@ pub(super) enum About {
 #[derive(Clone, Debug)]
 pub(super) struct Need {
     /// The port or key.
-    pub part: String,
-    pub path: String,
+    pub part: Box<str>,
+    pub path: Box<str>,
     pub from: Provider,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Provider {
-    Named { kind: &'static str, name: String, owner: Id },
+    Named { kind: &'static str, name: Box<str>, owner: Id },
     Selected { labels: Vec<Id>, port: Id },
 }
 
@@ -178,9 +179,9 @@ impl Gatherer<'_> {
             let has_all_ports = self.is_sound && names.clone().all(|name| !is_placeholder(name.text()));
             let marks =
                 labels.entries().map(|label| self.label(label)).chain(names.map(|name| self.port(name)));
-            let mut marks: Box<[Id]> = marks.collect();
+            let mut marks: Vec<Id> = marks.collect();
             marks.sort_unstable();
-            self.add(labels, About::Pods { marks, has_all_ports });
+            self.add(labels, About::Pods { marks: marks.into(), has_all_ports });
         }
         let sources =
             containers.flat_map(|container| container.list("env")).filter_map(|env| env.get("valueFrom"));
@@ -221,7 +222,8 @@ impl Gatherer<'_> {
 
     fn need(&mut self, part: Node, from: Provider) {
         if self.is_sound && !is_placeholder(part.text()) && !self.is_silenced(from.rule(), part) {
-            let need = Need { part: port_name(part), path: part.path_from(self.object.node), from };
+            let need =
+                Need { part: port_name(part).into(), path: part.path_from(self.object.node).into(), from };
             self.add(part, About::Need(need.into()));
         }
     }

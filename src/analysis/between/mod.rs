@@ -3,13 +3,14 @@
 
 mod facts;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::facts::Facts;
 pub(super) use self::facts::Gatherer;
 use self::facts::{About, Fact, Id, Need, Provider, id};
+use crate::parallel;
 use crate::text::Span;
 use crate::text::words::{all_of, closest, quoted};
 use crate::validate::{Diagnostic, Related, Rule, Severity};
@@ -29,13 +30,13 @@ struct Owner {
     span: Span,
     has_all_parts: bool,
     /// Its ports or keys, if they are few enough to name.
-    few: Box<[Box<str>]>,
+    few: Arc<[Box<str>]>,
 }
 
 #[derive(Debug)]
 struct Pods {
     span: Span,
-    marks: Box<[Id]>,
+    marks: Arc<[Id]>,
     has_all_ports: bool,
 }
 
@@ -51,13 +52,26 @@ enum Answer {
 
 /// The mistakes in one stream, in the order of its text.
 pub(super) fn check<'f>(
+    stream: impl Iterator<Item = &'f Facts> + Clone + Send,
+    neighbours: Option<&Offers>,
+) -> Vec<Diagnostic> {
+    const FACTS_A_MICROSECOND: usize = 20;
+    let micros = stream.clone().map(|facts| facts.0.len()).sum::<usize>() / FACTS_A_MICROSECOND;
+    let facts = stream.clone().flat_map(|facts| &facts.0);
+    let (mut found, unmet) =
+        parallel::join(micros, || repeated_objects(facts), || unmet_needs(stream, neighbours));
+    found.extend(unmet);
+    found.sort_by_key(|found| found.span);
+    found.dedup_by_key(|found| found.span);
+    found
+}
+
+fn unmet_needs<'f>(
     stream: impl Iterator<Item = &'f Facts> + Clone,
     neighbours: Option<&Offers>,
 ) -> Vec<Diagnostic> {
-    let facts = stream.clone().flat_map(|facts| &facts.0);
-    let mut found = repeated_objects(facts.clone());
-    let mut own = None;
-    for fact in facts {
+    let (mut found, mut own) = (Vec::new(), None);
+    for fact in stream.clone().flat_map(|facts| &facts.0) {
         let About::Need(need) = &fact.about else { continue };
         let (message, related) = match own.get_or_insert_with(|| Offers::new(stream.clone())).answer(need) {
             Answer::Unmet { message, provider } => (message, vec![provider]),
@@ -70,10 +84,8 @@ pub(super) fn check<'f>(
             _ => continue,
         };
         let warning = Diagnostic::new(Severity::Warning, need.from.rule(), fact.span, message);
-        found.push(Diagnostic { path: need.path.clone(), related, ..warning });
+        found.push(Diagnostic { path: need.path.to_string(), related, ..warning });
     }
-    found.sort_by_key(|found| found.span);
-    found.dedup_by_key(|found| found.span);
     found
 }
 
@@ -118,7 +130,9 @@ impl Offers {
         for &Fact { span, ref about } in all.flat_map(|facts| &facts.0) {
             match about {
                 About::Owner { owner, parts } => {
-                    offers.parts.extend(parts.iter().flatten().map(|part| id((owner, &**part))));
+                    offers
+                        .parts
+                        .extend(parts.iter().flat_map(|parts| &**parts).map(|part| id((owner, &**part))));
                     let few =
                         || parts.as_ref().filter(|parts| parts.len() <= FEW).cloned().unwrap_or_default();
                     let first = || Owner { span, has_all_parts: true, few: few() };

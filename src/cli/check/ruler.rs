@@ -1,5 +1,6 @@
 //! Lines and columns for a few places in a text that may be huge, or all on one line.
 
+use crate::parallel;
 use crate::text::{Position, Span, line_around};
 
 const STRIDE: usize = 1024;
@@ -12,8 +13,9 @@ pub struct Ruler<'t> {
 
 impl<'t> Ruler<'t> {
     pub fn new(text: &'t str) -> Self {
+        let parts = text.as_bytes().chunks_exact(STRIDE).collect();
         let mut marks = vec![Position { line: 1, column: 1 }];
-        for part in text.as_bytes().chunks_exact(STRIDE) {
+        for part in parallel::map(parts, parallel::micros_to_scan(text.len()), extent) {
             marks.push(advanced(marks[marks.len() - 1], part));
         }
         Self { text, marks }
@@ -22,7 +24,7 @@ impl<'t> Ruler<'t> {
     /// Counted from 1, as reports do.
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
-        advanced(self.marks[offset / STRIDE], &self.text.as_bytes()[offset - offset % STRIDE..offset])
+        advanced(self.marks[offset / STRIDE], extent(&self.text.as_bytes()[offset - offset % STRIDE..offset]))
     }
 
     /// The line that holds `offset`, as far as it is within [`STRIDE`] bytes of it.
@@ -40,15 +42,15 @@ impl<'t> Ruler<'t> {
     }
 }
 
-fn advanced(from: Position, over: &[u8]) -> Position {
-    let characters = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
-    match memchr::memrchr(b'\n', over) {
-        Some(last) => Position {
-            line: from.line + memchr::memchr_iter(b'\n', over).count(),
-            column: 1 + characters(&over[last + 1..]),
-        },
-        None => Position { column: from.column + characters(over), ..from },
-    }
+/// The line breaks in `bytes`, and the characters after the last.
+fn extent(bytes: &[u8]) -> Position {
+    let last_line = &bytes[memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1)..];
+    let column = last_line.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+    Position { line: memchr::memchr_iter(b'\n', bytes).count(), column }
+}
+
+fn advanced(from: Position, by: Position) -> Position {
+    Position { line: from.line + by.line, column: by.column + if by.line == 0 { from.column } else { 1 } }
 }
 
 #[cfg(test)]
