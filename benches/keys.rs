@@ -44,6 +44,7 @@ fn main() -> anyhow::Result<()> {
     report("first frame of the sample, cold", vec![timed(|| viewing(&catalog, SAMPLE.into()))]);
     navigation(&catalog)?;
     typing(&catalog);
+    rechecking(&catalog)?;
     pickers(&catalog)?;
     Ok(())
 }
@@ -72,15 +73,11 @@ fn typing(catalog: &Catalog) {
         format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\nspec:\n  containers:\n{containers}");
     let keys = "i End Enter l i f e Tab p r e Tab e x e c : Enter c o m Enter s l e e p Enter 1 0 Backspace \
                 Left Up Ctrl-z Ctrl-y Esc u u u u u u u u";
-    let item = "- apiVersion: v1\n  kind: Pod\n  metadata: {name: NAME}\n  spec:\n    containers:\n    - name: a\n      image: nginx\n";
-    let items: String = (0..100_000 / item.lines().count())
-        .map(|number| item.replace("NAME", &format!("a{number}")))
-        .collect();
     let texts = [
         ("typing in 5000 lines", stream(5_000)),
         ("typing in one document of 5000 lines", one_document),
         ("typing in 100000 lines", stream(100_000)),
-        ("typing in one List of 100000 lines", format!("apiVersion: v1\nitems:\n{items}kind: List\n")),
+        ("typing in one List of 100000 lines", list(100_000)),
     ];
     for (name, text) in texts {
         let places: Vec<usize> = text.match_indices("image: nginx").map(|(at, _)| at).collect();
@@ -93,6 +90,10 @@ fn typing(catalog: &Catalog) {
         }
         report(name, times);
     }
+}
+
+/// Keys that lead to a check of a whole long text.
+fn rechecking(catalog: &Catalog) -> anyhow::Result<()> {
     let mut explorer = viewing(catalog, stream(100_000));
     let keys = format!("v Down Enter {}", "j ".repeat(20)).repeat(15);
     let paced = |name: &str| {
@@ -100,6 +101,17 @@ fn typing(catalog: &Catalog) {
         key_to_frame(&mut explorer, Key(name.into()))
     };
     report("changing the release of 100000 lines", keys.split_whitespace().map(paced).collect());
+    let mut explorer = viewing(catalog, list(100_000));
+    let field = Target::parse(catalog, "pod.spec.hostname", None)?;
+    let add_and_undo = |_| {
+        explorer.app.show_target(field.clone());
+        let time = key_to_frame(&mut explorer, Key("a".into()));
+        assert!(explorer.app.manifest.as_ref().is_some_and(Manifest::is_modified));
+        explorer.press("u");
+        time
+    };
+    report("adding a field in one List of 100000 lines", (0..20).map(add_and_undo).collect());
+    Ok(())
 }
 
 fn pickers(catalog: &Catalog) -> anyhow::Result<()> {
@@ -129,6 +141,14 @@ fn stream(lines: usize) -> String {
         )
     };
     (0..lines.div_ceil(SAMPLE.lines().count() + 1)).map(copy).collect()
+}
+
+/// Pods, as kubectl prints them.
+fn list(lines: usize) -> String {
+    const ITEM: &str = "- apiVersion: v1\n  kind: Pod\n  metadata: {name: NAME}\n  spec:\n    containers:\n    \
+                        - name: a\n      image: nginx\n";
+    let items = (0..lines / ITEM.lines().count()).map(|number| ITEM.replace("NAME", &format!("a{number}")));
+    format!("apiVersion: v1\nitems:\n{}kind: List\n", items.collect::<String>())
 }
 
 fn browsing(catalog: &Catalog) -> anyhow::Result<Headless> {

@@ -73,14 +73,14 @@ fn is_secret(mapping: Node) -> bool {
     let is_object =
         mapping.parent().is_none_or(|parent| parent.key() == "items" || parent.parent().is_none());
     // A reference to a Secret, such as an owner, has its name at the top.
-    let is_reference = !is_object && mapping.get("name").is_some() && !has("data");
+    let is_reference = || !is_object && mapping.get("name").is_some() && !has("data");
     let has_lost_its_kind = || {
         let is_core = kind.is_empty() || !mapping.string("apiVersion").contains('/');
         let is_misspelt =
             mapping.entries().any(|entry| is_like(entry.key(), "kind") && entry.text() == "Secret");
         is_misspelt || (is_core && !is_like(kind, "ConfigMap") && has("data"))
     };
-    (is_like(kind, "Secret") && !is_reference)
+    (is_like(kind, "Secret") && !is_reference())
         || mapping.entry("stringData").is_some()
         || (is_object && mapping.key().is_empty() && (has_lost_its_kind() || has("stringData")))
 }

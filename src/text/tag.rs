@@ -3,7 +3,7 @@
 //! The build script includes this file, so it uses nothing else from the crate.
 
 /// Equal for equal names, and seldom for others.
-#[inline]
+#[inline(always)]
 pub const fn tag_of(name: &[u8]) -> u8 {
     const GOLDEN_RATIO: u32 = 0x9e37_79b1;
     let Some(last) = name.len().checked_sub(1) else { return 0 };

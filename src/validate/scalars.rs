@@ -10,7 +10,7 @@ use crate::schema::{Schema, Type};
 use crate::yaml::{Node, Rewriter, Value};
 
 pub(super) fn check(cx: &mut Context, node: Node, schema: Schema) {
-    if !schema.is_go_type() {
+    if !schema.is_go_type() || (schema.ty() == Type::String && schema.format().is_empty()) {
         return;
     }
     match (schema.ty(), node.value()) {
