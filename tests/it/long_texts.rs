@@ -18,8 +18,12 @@ fn padding() -> String {
 
 /// As kubectl prints one, with its kind at the end. The cursor is after the last container's name.
 fn long_list(rest: &str) -> Headless {
+    list_after(&padding(), rest)
+}
+
+fn list_after(padding: &str, rest: &str) -> Headless {
     let other = format!("{}      image: a\n", POD.replace("web", "other"));
-    let start = format!("{}apiVersion: v1\nitems:\n{other}{POD}", padding());
+    let start = format!("{padding}apiVersion: v1\nitems:\n{other}{POD}");
     let mut explorer = viewing(&format!("{start}{rest}kind: List\n"));
     explorer.app.jump_to(start.len() - 1);
     explorer
@@ -82,6 +86,24 @@ fn keys_do_the_same_however_soon_they_follow_an_edit() {
             checked(&quick).text() == checked(&slow).text() && checked(&slow).text() != original,
             "{keys}"
         );
+    }
+}
+
+#[test]
+fn fields_are_added_to_a_long_list_as_to_a_short_one() {
+    let finding = |field: &str| {
+        format!("Tab / {} Enter", field.chars().map(String::from).collect::<Vec<_>>().join(" "))
+    };
+    let fields =
+        ["workingDir", "livenessProbe.httpGet.port", "containers.env", "nodeSelector", "spec.containers"];
+    let stories = fields.map(|field| format!("{} a i x Esc", finding(field)));
+    for keys in stories.iter().map(String::as_str).chain(["] f i x Esc"]) {
+        for rest in ["", POD] {
+            let (mut long, mut short) = (long_list(rest), list_after("", rest));
+            let jobs = race(&mut long, keys);
+            let text = &checked(finish(&mut long, jobs)).text()[padding().len()..];
+            assert_eq!(text, checked(short.press(keys)).text(), "{keys}");
+        }
     }
 }
 

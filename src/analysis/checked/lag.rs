@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::{Checked, Part, read_parts};
 use crate::analysis::{Excerpt, Outcome};
 use crate::schema::Catalog;
-use crate::text::{Edit, LineIndex, Span};
+use crate::text::{Edit, LineIndex, Span, newline_at};
 use crate::validate::Findings;
 use crate::yaml::{Chunk, Document, Style, as_yaml_string};
 
@@ -34,6 +34,18 @@ impl Checked {
             changed.extend(std::mem::replace(part, fresh).defines);
         }
         self.check_with_changed(&changed);
+    }
+
+    /// Has `read` look at a tree that is not behind around `offset`. In a long List that is the tree of one
+    /// item, so `read` is also told what to add to an offset in the whole text to have its place there.
+    pub fn read_near<T>(&mut self, offset: usize, read: impl FnOnce(&Self, isize) -> T) -> T {
+        let part = &self.parts[self.part_at(offset)];
+        if let Some(item) = part.is_behind.then(|| self.item_excerpt(part, offset)).flatten() {
+            let (text, to_local) = item.document(&self.text);
+            return read(&Self::new(text, self.catalog.clone()), to_local);
+        }
+        self.catch_up();
+        read(self, 0)
     }
 
     /// Gives the work of checking the whole text afresh against `catalog`, for any thread to do.
@@ -87,7 +99,8 @@ impl Checked {
             (line_of(place)?, line_of(place + 1).map_or(part.chunk.span.end(), |next| next.start()));
         let span = Span::new(first.start(), end);
         let [api_version, kind] = ["apiVersion", "kind"].map(|key| as_yaml_string(root.string(key)));
-        let lead = format!("apiVersion: {api_version}\nkind: {kind}\nitems:\n");
+        let lead = format!("apiVersion: {api_version}\nkind: {kind}\nitems:\n")
+            .replace('\n', newline_at(&self.text, offset));
         (span.touches(offset) && first.of(&self.text).trim_start().starts_with('-'))
             .then_some(Excerpt { lead, span })
     }

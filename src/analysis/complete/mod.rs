@@ -40,7 +40,7 @@ impl From<Span> for Excerpt {
 
 impl Excerpt {
     /// The document, and what to add to an offset in `text` to have its place there.
-    fn document(&self, text: &str) -> (String, isize) {
+    pub(super) fn document(&self, text: &str) -> (String, isize) {
         ([&self.lead, self.span.of(text)].concat(), self.lead.len() as isize - self.span.start() as isize)
     }
 }

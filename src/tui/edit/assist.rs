@@ -1,6 +1,6 @@
 //! Edits that the explorer writes: fixes, and fields from the tree.
 
-use crate::analysis::{InsertError, Placement, Target, field_path, first_value, insert_field};
+use crate::analysis::{InsertError, Placement, Target, field_path, first_value, insert_field, place_of};
 use crate::text::words::quoted;
 use crate::text::{Edit, Span};
 use crate::tui::navigate::NO_MANIFEST;
@@ -19,26 +19,37 @@ impl Manifest {
 
     /// The edit that puts a sample in the first value of `added`, if that is empty.
     fn filling(&mut self, added: Span) -> Option<Edit> {
-        self.checked.catch_up();
-        let object = self.checked.object_at(added.start())?;
-        let empty = first_value(object.node, added.start()).filter(|value| value.is_null())?;
-        let kind = kind_for(self.checked.catalog(), object)?;
-        let target = Target { path: field_path(kind.schema().ok()?, object.node, empty), kind };
-        let place = Placement { node: empty, missing: 0 };
-        let edits = insert_field(self.text(), place, &target, self.checked.catalog().release()).ok()?;
-        Edit::joined(self.text(), &edits)
+        self.checked.read_near(added.start(), |checked, to_local| {
+            let start = added.shifted(to_local).start();
+            let object = checked.object_at(start)?;
+            let empty = first_value(object.node, start).filter(|value| value.is_null())?;
+            let kind = kind_for(checked.catalog(), object)?;
+            let target = Target { path: field_path(kind.schema().ok()?, object.node, empty), kind };
+            let place = Placement { node: empty, missing: 0 };
+            let edits = insert_field(checked.text(), place, &target, checked.catalog().release()).ok()?;
+            Edit::joined(checked.text(), &edits)
+                .map(|edit| Edit { span: edit.span.shifted(-to_local), ..edit })
+        })
+    }
+
+    /// The part of `written` from the field `target` on, which may lie deep in what its parents brought.
+    fn own_part(&mut self, written: Span, target: &Target) -> Span {
+        let own = self.checked.read_near(written.start(), |checked, to_local| {
+            let end = written.shifted(to_local).end();
+            let place = place_of(target.kind.schema().ok()?, checked.object_at(end)?.node, &target.path, end);
+            Some(place.node.entry_span().shifted(-to_local))
+        });
+        Span::new(own.map_or(0, Span::start).max(written.start()), written.end())
     }
 
     /// Puts the cursor on the first value of what was just added, and says whether there is one.
     fn mark_sample(&mut self, added: Span) -> bool {
-        self.checked.catch_up();
-        let root = self.checked.document_at(added.start()).root();
-        let value = root
-            .and_then(|root| first_value(root, added.start()))
-            .filter(|value| added.touches(value.span().start()));
-        self.draft.sample = value.map(|value| {
-            let quote = usize::from(value.style() == Style::Quoted);
-            Span::new(value.span().start() + quote, value.span().end() - quote)
+        self.draft.sample = self.checked.read_near(added.start(), |checked, to_local| {
+            let added = added.shifted(to_local);
+            let value = first_value(checked.document_at(added.start()).root()?, added.start())?;
+            let (span, quote) =
+                (value.span().shifted(-to_local), usize::from(value.style() == Style::Quoted));
+            added.touches(value.span().start()).then(|| Span::new(span.start() + quote, span.end() - quote))
         });
         self.set_cursor(self.draft.sample.map_or(added.end(), Span::start));
         self.draft.sample.is_some()
@@ -130,15 +141,9 @@ impl App {
         };
         let Some((edit, manifest)) = edit.zip(self.manifest.as_mut()) else { return };
         manifest.step(&edit);
-        manifest.checked.catch_up();
         manifest.anchor = edit.written().end();
-        // The field itself may lie deep in what its parents brought with them.
-        let own = self
-            .tree_object()
-            .and_then(|object| self.placement(object, &target))
-            .map(|place| place.node.entry_span());
-        let added = Span::new(own.map_or(0, Span::start).max(edit.span.start()), edit.written().end());
-        let is_sample = self.manifest.as_mut().is_some_and(|manifest| manifest.mark_sample(added));
+        let added = manifest.own_part(edit.written(), &target);
+        let is_sample = manifest.mark_sample(added);
         self.say(format!(
             "added {what}{} · `u` undoes",
             if is_sample { " · `i` changes the sample value" } else { "" }

@@ -112,6 +112,9 @@ impl App {
         }
         let Some(manifest) = &mut self.manifest else { return };
         let sample = manifest.draft.sample.filter(|sample| manifest.cursor_line().touches(sample.start()));
+        if is_from_tree && sample.is_none() {
+            manifest.checked.catch_up();
+        }
         let value_end = manifest.end_of_value().filter(|_| is_from_tree);
         let cursor = sample.map(Span::end).or(value_end).unwrap_or(manifest.cursor());
         manifest.set_cursor_and_goal(cursor);
