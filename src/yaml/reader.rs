@@ -38,7 +38,7 @@ fn after_heading(mut text: &str) -> &str {
 
 /// After each character the parser copies its position, half of which it has just changed. An AMD core
 /// stalls on that unless the halves are in different cache lines, which is where this gap puts them. It was
-/// found by trial, and does no harm if the parser's layout changes.
+/// found by trial, and does no harm if the parser's layout changes. `docs/performance.md` has the gain.
 #[repr(C, align(64))]
 struct Placed<R> {
     _gap: [u8; 24],
