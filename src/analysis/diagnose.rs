@@ -80,7 +80,7 @@ impl Checker<'_> {
         self.stream(&Stream::new(text))
     }
 
-    /// [`Checker::text`] for a text that may be split already. Of the facts, it keeps those that bear on other files.
+    /// [`Checker::text`] for a text that may be split already. It keeps only the facts that other files need.
     pub fn stream(&self, stream: &Stream) -> Outcome {
         let text = stream.text;
         match self.role {
