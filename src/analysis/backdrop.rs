@@ -1,6 +1,8 @@
 //! What a report needs to know of a document once its tree is gone.
 
-use super::Withheld;
+use std::sync::OnceLock;
+
+use super::{Withheld, mentions_secret};
 use crate::text::Span;
 use crate::yaml::{Document, Object};
 
@@ -12,18 +14,27 @@ pub struct Backdrop {
     objects: Vec<(usize, Option<String>)>,
 }
 
-impl Backdrop {
-    /// `is_near_secret` is as for [`Withheld::in_document`].
-    pub fn new(text: &str, document: &Document, is_near_secret: impl FnOnce() -> bool) -> Self {
-        let withheld = Withheld::in_document(text, document, is_near_secret);
-        let labelled = |object: Object| (object.node.span().start(), label(object, &withheld));
-        Self {
-            span: document.span(),
-            objects: document.objects().into_iter().map(labelled).collect(),
-            withheld,
-        }
+/// Makes the backdrops of one text's documents, and searches the text for a Secret at most once.
+pub struct Backdrops<'t> {
+    text: &'t str,
+    has_secret: OnceLock<bool>,
+}
+
+impl<'t> Backdrops<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, has_secret: OnceLock::new() }
     }
 
+    pub fn of(&self, document: &Document) -> Backdrop {
+        let is_near_secret = || *self.has_secret.get_or_init(|| mentions_secret(self.text));
+        let withheld = Withheld::in_document(self.text, document, is_near_secret);
+        let labelled = |object: Object| (object.node.span().start(), label(object, &withheld));
+        let objects = document.objects().into_iter().map(labelled).collect();
+        Backdrop { span: document.span(), withheld, objects }
+    }
+}
+
+impl Backdrop {
     /// Such as `Deployment/web`, for the last object that starts by `offset`.
     pub fn label_at(&self, offset: usize) -> Option<&str> {
         self.objects[..self.objects.partition_point(|&(start, _)| start <= offset)].last()?.1.as_deref()

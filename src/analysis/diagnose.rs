@@ -1,11 +1,11 @@
 //! The one way in: `check` and the explorer both get their findings from a [`Checker`].
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::between::{self, Facts, Gatherer, Offers};
 use super::role::{self, Role, Skip};
 use super::silencing::Silenced;
-use super::{Backdrop, excuses, mentions_secret};
+use super::{Backdrop, Backdrops, excuses};
 use crate::parallel;
 use crate::schema::{Catalog, Origin};
 use crate::validate::{Diagnostic, Findings, Rule, Severity, check_document};
@@ -88,12 +88,11 @@ impl Checker<'_> {
             Role::Likely(why) if !role::may_hold_manifest(text) => return Outcome::skipped(why),
             _ => {}
         }
-        let has_secret = OnceLock::new();
+        let backdrops = Backdrops::new(text);
         let check = |document: Document| {
             let mut outcome = self.document(text, &document);
             if !outcome.findings.diagnostics.is_empty() {
-                let is_near_secret = || *has_secret.get_or_init(|| mentions_secret(text));
-                outcome.backdrops.push(Backdrop::new(text, &document, is_near_secret));
+                outcome.backdrops.push(backdrops.of(&document));
             }
             outcome
         };

@@ -24,7 +24,7 @@ mod secrets;
 mod silencing;
 mod target;
 
-pub use backdrop::Backdrop;
+pub use backdrop::{Backdrop, Backdrops};
 pub use between::{Facts, Offers};
 pub use checked::{Checked, LONG_TEXT, Shown};
 pub use complete::{Completion, Excerpt, complete, word_at};

@@ -19,13 +19,14 @@ impl Withheld {
     pub fn in_document(text: &str, document: &Document, is_near_secret: impl FnOnce() -> bool) -> Self {
         let root = document.root();
         let mut sorter = Sorter::default();
-        if let Some(root) = root.filter(|&root| holds_secret(root)) {
+        let has_secret = root.is_some_and(holds_secret);
+        if let Some(root) = root.filter(|_| has_secret) {
             sorter.visit(root, Zone::Open);
         }
         let (source, is_broken) = (document.span().of(text), document.error().is_some());
         let lacks = |key| root.is_none_or(|root| root.get(key).is_none());
         // Where the tree is not to be trusted, the whole document is taken for a Secret.
-        let is_all_secret = if sorter.has_secret {
+        let is_all_secret = if has_secret {
             is_broken
         } else {
             ((is_broken || document.oddities().next().is_some()) && mentions_secret(source))
@@ -34,7 +35,7 @@ impl Withheld {
         };
         if is_all_secret {
             root.into_iter().for_each(|root| sorter.visit(root, Zone::Secret));
-        } else if !sorter.has_secret {
+        } else if !has_secret {
             return Self::default();
         }
         sorter.finish(text, document)
@@ -120,7 +121,6 @@ impl Zone {
 
 #[derive(Default)]
 struct Sorter<'d> {
-    has_secret: bool,
     shown: Vec<(Span, &'d str)>,
     hidden: Vec<Span>,
     /// Hidden values that came through an alias, and so are written somewhere else too.
@@ -130,7 +130,7 @@ struct Sorter<'d> {
 impl<'d> Sorter<'d> {
     fn visit(&mut self, node: Node<'d>, mut zone: Zone) {
         if zone == Zone::Open && node.is_map() && is_secret(node) {
-            (zone, self.has_secret) = (Zone::Secret, true);
+            zone = Zone::Secret;
         }
         match node.key_span() {
             Some(key) if node.key().contains('{') || (zone == Zone::Hidden && is_value_read_as_key(node)) => {

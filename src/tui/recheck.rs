@@ -11,12 +11,10 @@ type Jump = Box<dyn FnOnce(&mut App)>;
 #[derive(Default)]
 pub(super) struct Recheck {
     is_running: bool,
-    /// Whether the running check is of the manifest and the kinds as they are now.
-    is_current: bool,
+    /// The revision that the running check began with, unless the manifest or the kinds are others by now.
+    began_with: Option<u64>,
     /// Whether the manifest has yet to be checked against the present kinds, or under its present terms.
     is_due: bool,
-    /// The revision of the text that the running check began with.
-    revision: u64,
     pub catalog_changes: u64,
     /// A move of the cursor that waits for the check. A key drops it.
     pub jump: Option<Jump>,
@@ -24,12 +22,12 @@ pub(super) struct Recheck {
 
 impl Recheck {
     pub fn ask(&mut self) {
-        (self.is_due, self.is_current) = (true, false);
+        (self.is_due, self.began_with) = (true, None);
     }
 
     /// What was asked for the last manifest is not for the next.
     pub fn forget(&mut self) {
-        (self.is_due, self.is_current, self.jump) = (false, false, None);
+        (self.is_due, self.began_with, self.jump) = (false, None, None);
     }
 }
 
@@ -66,8 +64,7 @@ impl App {
         self.renew_neighbours();
         let Some(checked) = self.manifest.as_ref().map(|manifest| &manifest.checked) else { return };
         let check = checked.afresh(self.base_catalog.clone());
-        (self.recheck.is_running, self.recheck.is_current, self.recheck.revision) =
-            (true, true, checked.revision());
+        (self.recheck.is_running, self.recheck.began_with) = (true, Some(checked.revision()));
         self.request(Effect::background(move |post| {
             let checked = check();
             post.send(|app| app.take_check(checked));
@@ -76,9 +73,7 @@ impl App {
 
     fn take_check(&mut self, fresh: Checked) {
         self.recheck.is_running = false;
-        let is_current = |open: &&mut Manifest| {
-            self.recheck.is_current && self.recheck.revision == open.checked.revision()
-        };
+        let is_current = |open: &&mut Manifest| self.recheck.began_with == Some(open.checked.revision());
         let Some(manifest) = self.manifest.as_mut().filter(is_current) else {
             return self.request(Effect::discard(fresh));
         };

@@ -45,7 +45,6 @@ struct Open {
     /// Its place among the pending nodes.
     at: usize,
     role: Role,
-    is_flow: bool,
     anchor: Option<Box<str>>,
 }
 
@@ -93,14 +92,13 @@ impl Builder {
         let node = self.begin();
         (node.data, node.style, node.span) = (data, style, span);
         let role = std::mem::replace(&mut self.next, if data.is_map() { Role::Key } else { Role::Item });
-        let (at, is_flow) = (self.pending.len() - 1, style == Style::Flow);
-        self.open.push(Open { at, role, is_flow, anchor: anchor.map(Into::into) });
+        self.open.push(Open { at: self.pending.len() - 1, role, anchor: anchor.map(Into::into) });
         Ok(())
     }
 
     /// `end` is just past the closing bracket of a flow collection.
     pub fn close(&mut self, end: usize) -> Built {
-        let Some(Open { at, role, is_flow, anchor }) = self.open.pop() else { return Ok(()) };
+        let Some(Open { at, role, anchor }) = self.open.pop() else { return Ok(()) };
         let (mut last_end, mut bits, mut shared_bits) = (0, 0, 0);
         for child in &self.pending[at + 1..] {
             last_end = last_end.max(child.span.end());
@@ -114,7 +112,8 @@ impl Builder {
             }
         }
         let (content, node) = (self.settle(at + 1), &mut self.pending[at]);
-        node.span = Span::new(node.span.start(), node.span.end().max(if is_flow { end } else { last_end }));
+        let end = if node.style == Style::Flow { end } else { last_end };
+        node.span = Span::new(node.span.start(), node.span.end().max(end));
         node.content = content;
         self.complete(role, anchor.as_deref())
     }
@@ -134,7 +133,7 @@ impl Builder {
     }
 
     pub fn is_in_flow(&self) -> bool {
-        self.open.last().is_some_and(|open| open.is_flow)
+        self.open.last().is_some_and(|open| self.pending[open.at].style == Style::Flow)
     }
 
     pub fn note(&mut self, oddity: Oddity) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::ruler::Ruler;
-use crate::analysis::{Backdrop, Outcome, helm_source, mentions_secret};
+use crate::analysis::{Backdrop, Backdrops, Outcome, helm_source};
 use crate::cli::prose::HIDDEN;
 use crate::parallel;
 use crate::text::words::inert;
@@ -69,7 +69,7 @@ struct Source<'t> {
     text: &'t str,
     chunks: &'t [Chunk],
     ruler: Ruler<'t>,
-    has_secret: OnceLock<bool>,
+    backdrops: Backdrops<'t>,
     kept: &'t [Backdrop],
     /// For the documents that only a mistake between objects leads to, which are read again.
     reread: Vec<OnceLock<Box<Backdrop>>>,
@@ -79,7 +79,7 @@ impl<'t> Source<'t> {
     fn new(stream: &'t Stream, kept: &'t [Backdrop]) -> Self {
         let (text, chunks) = (stream.text, stream.chunks());
         let reread = chunks.iter().map(|_| OnceLock::new()).collect();
-        Self { text, chunks, ruler: Ruler::new(text), has_secret: OnceLock::new(), kept, reread }
+        Self { text, chunks, ruler: Ruler::new(text), backdrops: Backdrops::new(text), kept, reread }
     }
 
     fn chunk_of(&self, span: Span) -> usize {
@@ -89,8 +89,7 @@ impl<'t> Source<'t> {
     /// Of the document that `span` starts in.
     fn backdrop(&self, span: Span) -> &Backdrop {
         let at = self.chunk_of(span);
-        let has_secret = || *self.has_secret.get_or_init(|| mentions_secret(self.text));
-        let read = || Backdrop::new(self.text, &yaml::parse(self.text, self.chunks[at]), has_secret).into();
+        let read = || self.backdrops.of(&yaml::parse(self.text, self.chunks[at])).into();
         match self.kept.binary_search_by_key(&self.chunks[at].span, |kept| kept.span) {
             Ok(kept) => &self.kept[kept],
             Err(_) => self.reread[at].get_or_init(read),

@@ -38,33 +38,22 @@ pub fn kinds_in_stream(file: &str, stream: &Stream, release: Release) -> Vec<Arc
 
 /// The text with its other documents blank, so that a long stream is not kept for one CRD and no line moves.
 fn only_definitions(stream: &Stream) -> Option<String> {
-    let (text, mut kept) = (stream.text, String::new());
+    let (text, mut kept, mut copied) = (stream.text, String::new(), 0);
     if !may_define(text) {
         return None;
     }
-    let survey = |&chunk: &Chunk| (chunk, may_define(chunk.span.of(text)), line_breaks(chunk.span.of(text)));
-    let (mut passed, mut blank_lines) = (0, 0);
-    let chunks =
-        parallel::map(stream.chunks().iter().collect(), parallel::micros_to_scan(text.len()), survey);
-    for (chunk, is_definition, lines) in chunks {
-        blank_lines += line_breaks(&text[passed..chunk.span.start()]);
-        passed = chunk.span.end();
-        if !is_definition {
-            blank_lines += lines;
-            continue;
-        }
-        if let Some(more) = std::mem::take(&mut blank_lines).checked_sub(1) {
+    let if_defining = |&chunk: &Chunk| may_define(chunk.span.of(text)).then_some(chunk);
+    for definition in parallel::flat_map(stream.chunks(), parallel::micros_to_scan(text.len()), if_defining) {
+        let between = &text.as_bytes()[copied..definition.span.start()];
+        if let Some(more) = memchr::memchr_iter(b'\n', between).count().checked_sub(1) {
             kept.push_str(&"\n".repeat(more));
             // A run of JSON values needs no separator, and would be read as YAML after one.
-            kept.push_str(if chunk.is_json() { "\n" } else { "---\n" });
+            kept.push_str(if definition.is_json() { "\n" } else { "---\n" });
         }
-        kept.push_str(chunk.span.of(text));
+        kept.push_str(definition.span.of(text));
+        copied = definition.span.end();
     }
     Some(kept)
-}
-
-fn line_breaks(text: &str) -> usize {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
 /// The CRDs in a schema file, all of which must parse.

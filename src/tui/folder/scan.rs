@@ -8,7 +8,7 @@ use crate::analysis::Digest;
 use crate::files::discover;
 use crate::project::{Survey, Surveyed};
 use crate::tui::{App, Effect, Post};
-use crate::yaml::{self, Stream};
+use crate::yaml;
 
 /// How often the list fills in.
 const PACE: Duration = Duration::from_millis(100);
@@ -100,13 +100,13 @@ impl App {
 }
 
 fn digest(Surveyed { input, outcome, .. }: Surveyed) -> File {
-    let state =
-        outcome.map_err(|error| format!("cannot read it: {error}")).map(|(&Stream { text, .. }, outcome)| {
-            let mut digest = Digest::new(text, outcome.findings.diagnostics.iter(), outcome.skipped);
-            if outcome.skipped.is_none() {
-                yaml::documents(text).for_each(|document| digest.add_objects(document.objects()));
-            }
-            digest
-        });
+    let state = outcome.map_err(|error| format!("cannot read it: {error}")).map(|(stream, outcome)| {
+        let mut digest = Digest::new(stream.text, outcome.findings.diagnostics.iter(), outcome.skipped);
+        if outcome.skipped.is_none() {
+            yaml::read_ahead(stream.text, stream.chunks())
+                .for_each(|document| digest.add_objects(document.objects()));
+        }
+        digest
+    });
     File { name: input.name(), state: Some(state) }
 }
